@@ -1,0 +1,200 @@
+package vistac;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import vistac.array.Matrix;
+import vistac.error.InputException;
+import vistac.io.DataFiles;
+import vistac.io.Item;
+import vistac.io.Reference;
+
+/**
+ * Reads samples from files. A reference is {@code FILE} or {@code FILE:NAME}, where NAME is an array in an {@code .npz}
+ * or {@code .mat} file, a MATLAB cell such as {@code X{2}}, or a CSV column. See docs/inputs.md.
+ */
+public final class DatasetReader {
+    /** The reference for a view that no sample has. */
+    public static final String NONE = "none";
+
+    private @Nullable String labels;
+    private @Nullable String mask;
+    private boolean transposed;
+    private List<Integer> widths = List.of();
+
+    /** The true classes, for scoring. */
+    public DatasetReader labels(@Nullable String reference) {
+        labels = reference;
+        return this;
+    }
+
+    /** A matrix of samples × views, with 1 where a sample has the view and 0 where it lacks it. */
+    public DatasetReader mask(@Nullable String reference) {
+        mask = reference;
+        return this;
+    }
+
+    /** Says that every view has its samples in columns. Otherwise the shapes decide. */
+    public DatasetReader transposed(boolean samplesInColumns) {
+        transposed = samplesInColumns;
+        return this;
+    }
+
+    /** The widths that a model expects, which settle which way round a matrix lies. */
+    public DatasetReader widths(List<Integer> expected) {
+        widths = List.copyOf(expected);
+        return this;
+    }
+
+    public Dataset read(String... views) {
+        return read(List.of(views));
+    }
+
+    public Dataset read(List<String> views) {
+        try (DataFiles files = new DataFiles()) {
+            return new Reading(files).dataset(views);
+        }
+    }
+
+    /** The state of one call. */
+    private final class Reading {
+        private final DataFiles files;
+        private final Set<Path> paths = new LinkedHashSet<>();
+        private final List<String> notes = new ArrayList<>();
+        private final Map<String, Item> items = new LinkedHashMap<>(); // by source
+
+        Reading(DataFiles files) {
+            this.files = files;
+        }
+
+        Dataset dataset(List<String> references) {
+            List<Optional<Orientation.Stored>> slots =
+                    references.stream().flatMap(this::views).toList();
+            List<Orientation.Stored> given =
+                    slots.stream().flatMap(Optional::stream).toList();
+            if (given.isEmpty()) {
+                throw new InputException("no view was given");
+            }
+            List<String> words =
+                    labels == null ? null : words(labels, given.get(0).values().rows());
+            Matrix marks = mask == null ? null : find(mask).numbers();
+            Set<Integer> hints = words != null
+                    ? Set.of(words.size())
+                    : marks != null ? new HashSet<>(List.of(marks.rows(), marks.columns())) : Set.of();
+            OptionalInt count = Orientation.sampleCount(given, hints);
+            requireSameIds();
+
+            List<View> views = new ArrayList<>();
+            for (Optional<Orientation.Stored> slot : slots) {
+                views.add(
+                        slot.map(stored -> orient(stored, views.size(), count)).orElseGet(View::none));
+            }
+            Samples samples = Samples.of(views);
+            if (marks != null) {
+                samples = samples.withMask(presence(marks, samples.size()));
+            }
+            if (words != null
+                    && (words.size() != samples.size() || words.stream().allMatch(String::isEmpty))) {
+                throw new InputException(labels + " has "
+                        + words.stream().filter(word -> !word.isEmpty()).count() + " labels in " + words.size()
+                        + " rows, but there are " + samples.size() + " samples");
+            }
+            items.values().forEach(item -> notes.addAll(item.notes()));
+            return new Dataset(
+                    samples, Optional.ofNullable(words).map(Labels::new), List.copyOf(paths), List.copyOf(notes));
+        }
+
+        private Item find(String text) {
+            Reference reference = Reference.parse(text);
+            paths.add(reference.file());
+            return items.computeIfAbsent(text, unused -> files.find(reference));
+        }
+
+        /** A cell array with no index stands for all its views. */
+        private Stream<Optional<Orientation.Stored>> views(String text) {
+            if (text.equals(NONE)) {
+                return Stream.of(Optional.empty());
+            }
+            Item item = find(text);
+            Reference reference = Reference.parse(text);
+            if (item.cells().isEmpty()) {
+                String name = reference.name() != null
+                        ? item.name()
+                        : String.valueOf(reference.file().getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+                return Stream.of(
+                        Optional.of(new Orientation.Stored(name, text, item, item.numbers(), name.endsWith("}"))));
+            }
+            return item.cells().stream()
+                    .map(cell -> Optional.of(new Orientation.Stored(
+                            cell.name(), reference.file() + ":" + cell.name(), cell, cell.numbers(), true)));
+        }
+
+        /** Some files repeat the labels in a cell per view. */
+        private List<String> words(String text, int expected) {
+            Item item = find(text);
+            List<List<String>> copies = item.cells().stream()
+                    .map(cell -> cell.words(expected))
+                    .distinct()
+                    .toList();
+            return copies.size() == 1 ? copies.get(0) : item.words(expected);
+        }
+
+        private View orient(Orientation.Stored stored, int index, OptionalInt count) {
+            Matrix values = stored.values();
+            boolean inColumns = index < widths.size()
+                    ? stored.item().mayBeTransposed()
+                            && values.columns() != widths.get(index)
+                            && values.rows() == widths.get(index)
+                    : count.isPresent() && values.rows() != count.getAsInt();
+            if (inColumns && !transposed) {
+                notes.add(stored.source() + " is " + values.rows() + " x " + values.columns()
+                        + ", so its columns were taken as the samples");
+            }
+            return new View(stored.name(), stored.source(), transposed || inColumns ? values.transposed() : values);
+        }
+
+        private boolean[][] presence(Matrix stored, int samples) {
+            Matrix marks = stored.rows() != samples && stored.columns() == samples ? stored.transposed() : stored;
+            boolean[][] present = new boolean[marks.rows()][marks.columns()];
+            for (int row = 0; row < marks.rows(); row++) {
+                for (int view = 0; view < marks.columns(); view++) {
+                    float mark = marks.get(row, view);
+                    if (mark != 0 && mark != 1) {
+                        throw new InputException(mask + ": row " + (row + 1) + ", column " + (view + 1) + " is " + mark
+                                + "; a mask holds only 0 and 1");
+                    }
+                    present[row][view] = mark == 1;
+                }
+            }
+            return present;
+        }
+
+        /** Rows are matched by position, which is wrong if the files' own ids say otherwise. */
+        private void requireSameIds() {
+            List<Map.Entry<String, Item>> identified = items.entrySet().stream()
+                    .filter(entry -> !entry.getValue().ids().isEmpty())
+                    .toList();
+            for (Map.Entry<String, Item> other : identified) {
+                List<String> expected = identified.get(0).getValue().ids();
+                List<String> ids = other.getValue().ids();
+                int row = Arrays.mismatch(expected.toArray(), ids.toArray());
+                if (row >= 0 && row < Math.min(expected.size(), ids.size())) {
+                    throw new InputException(
+                            "row " + (row + 1) + " has the id " + expected.get(row) + " in "
+                                    + identified.get(0).getKey() + " but " + ids.get(row) + " in " + other.getKey()
+                                    + "; give the files the same samples in the same order, with empty cells for an absent view");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package vistac;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import vistac.error.InputException;
+import vistac.gpvtf.Epoch;
+import vistac.gpvtf.Gpvtf;
+import vistac.gpvtf.Settings;
+import vistac.gpvtf.Training;
+import vistac.io.ModelFile;
+import vistac.kernel.Backend;
+
+/**
+ * Fits and loads models, and owns the threads that they compute on. Keep it open while its models are in use.
+ *
+ * <p>Faults in data or options are thrown as {@link InputException}. The library prints nothing.
+ */
+public final class Engine implements AutoCloseable {
+    private static final int MOST_THREADS = 1024;
+
+    private final Backend backend;
+
+    private Engine(Backend backend) {
+        this.backend = backend;
+    }
+
+    /** The fastest device, with a thread per core. */
+    public static Engine open() {
+        return open(Device.AUTO);
+    }
+
+    public static Engine open(Device device) {
+        return open(device, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
+    }
+
+    /** The number of threads changes no result. */
+    public static Engine open(Device device, int threads) {
+        if (threads < 1 || threads > MOST_THREADS) {
+            throw new InputException("threads must be from 1 to " + MOST_THREADS + ", not " + threads);
+        }
+        return new Engine(device.open(threads));
+    }
+
+    /** The back end in use: {@code cpu} or {@code reference}. */
+    public String backend() {
+        return backend.name();
+    }
+
+    /** Its precision, instructions and threads. If it is slower than it could be, this says why. */
+    public String description() {
+        return backend.description();
+    }
+
+    /** Clusters the samples with GPVTF. */
+    public Clustering cluster(Samples samples, ClusterOptions options) {
+        return cluster(samples, options, epoch -> {});
+    }
+
+    /** As {@link #cluster(Samples, ClusterOptions)}, telling {@code progress} of each epoch as it ends. */
+    public Clustering cluster(Samples samples, ClusterOptions options, Consumer<Epoch> progress) {
+        Settings settings = options.settings();
+        TrainingSet data = new TrainingSet(samples, settings.clusters());
+        List<Epoch> epochs = new ArrayList<>();
+        Gpvtf networks = Training.run(backend, settings, data.views(), epoch -> {
+            epochs.add(epoch);
+            progress.accept(epoch);
+        });
+        ClusterModel model = new ClusterModel(networks, data.profiles(), samples.zeroRows());
+        return new Clustering(model, model.assign(samples), List.copyOf(epochs));
+    }
+
+    /** Opens a saved model, given its file or the folder of its run. */
+    public ClusterModel load(Path fileOrFolder) {
+        return ModelFile.read(ModelFile.locate(fileOrFolder), file -> ClusterModel.from(file, backend));
+    }
+
+    @Override
+    public void close() {
+        backend.close();
+    }
+}

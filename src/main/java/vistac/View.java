@@ -1,0 +1,96 @@
+package vistac;
+
+import java.util.BitSet;
+import vistac.array.Matrix;
+import vistac.error.InputException;
+
+/** The features that one sense gives: a row per sample. A row of NaN is a sample that lacks this view. */
+public final class View {
+    private final String name;
+    private final String source;
+    private final Matrix values;
+    private final int[] gaps; // NaN cells per row
+    private final BitSet zeroRows = new BitSet();
+
+    View(String name, String source, Matrix values) {
+        this.name = name;
+        this.source = source;
+        this.values = values;
+        gaps = new int[values.rows()];
+        for (int row = 0; row < values.rows(); row++) {
+            scan(row);
+        }
+    }
+
+    /** Copies the rows. The name is kept in a model, which uses it to catch swapped views. */
+    public static View of(String name, float[][] rows) {
+        return of(name, Matrix.of(rows));
+    }
+
+    /** Uses the matrix in place; the caller must not change it afterwards. */
+    public static View of(String name, Matrix values) {
+        if (values.rows() == 0 || values.columns() == 0) {
+            throw new InputException(name + " is empty (" + values.rows() + " x " + values.columns() + ")");
+        }
+        return new View(name, name, values);
+    }
+
+    /** Stands for a view that no sample has, when predicting from the others. */
+    public static View none() {
+        return new View("none", "none", new Matrix(0, 0));
+    }
+
+    private void scan(int row) {
+        float[] block = values.blockOf(row);
+        int at = values.offsetOf(row);
+        // One pass of integer operations tells the usual row, finite and not all zero, from those that need a look.
+        int anySize = 0;
+        int overflow = 0;
+        for (int i = at; i < at + values.columns(); i++) {
+            int size = Float.floatToRawIntBits(block[i]) & Integer.MAX_VALUE;
+            anySize |= size;
+            overflow |= Float.floatToRawIntBits(Float.MAX_VALUE) - size;
+        }
+        zeroRows.set(row, anySize == 0);
+        for (int column = 0; overflow < 0 && column < values.columns(); column++) {
+            if (Float.isInfinite(block[at + column])) {
+                throw new InputException(source + ": row " + (row + 1) + ", column " + (column + 1)
+                        + " is infinite or beyond 3.4e38; put a number there, or NaN if it is unknown");
+            }
+            gaps[row] += Float.isNaN(block[at + column]) ? 1 : 0;
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The reference that it was read from, or else its name. */
+    public String source() {
+        return source;
+    }
+
+    public boolean isNone() {
+        return values.rows() == 0;
+    }
+
+    public int rows() {
+        return values.rows();
+    }
+
+    public int columns() {
+        return values.columns();
+    }
+
+    Matrix values() {
+        return values;
+    }
+
+    int gapsIn(int row) {
+        return gaps[row];
+    }
+
+    boolean isZero(int row) {
+        return zeroRows.get(row);
+    }
+}

@@ -1,0 +1,92 @@
+package vistac;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import vistac.array.Shape;
+import vistac.error.InputException;
+import vistac.io.ModelFile;
+import vistac.linalg.Standardizer;
+
+/** What a model remembers of a view that it was fitted on. */
+record ViewProfile(String name, Standardizer standardizer) {
+    private static final int ROWS_CHECKED = 64;
+    private static final int LEAST_ROWS_TO_CALL_FOREIGN = 8;
+    private static final float FAR_Z_SCORE = 4;
+
+    static ViewProfile from(ModelFile file, int index) {
+        String prefix = prefix(index);
+        Shape shape = file.tensor(prefix + "mean").shape();
+        return new ViewProfile(
+                file.text(prefix + "name"),
+                new Standardizer(file.values(prefix + "mean", shape), file.values(prefix + "deviation", shape)));
+    }
+
+    void addTo(ModelFile file, int index) {
+        String prefix = prefix(index);
+        Shape shape = Shape.of(1, width());
+        file.metadata().put(prefix + "name", name);
+        file.tensors().put(prefix + "mean", new ModelFile.Values(shape, standardizer.means()));
+        file.tensors().put(prefix + "deviation", new ModelFile.Values(shape, standardizer.deviations()));
+    }
+
+    private static String prefix(int index) {
+        return "view" + (index + 1) + ".";
+    }
+
+    int width() {
+        return standardizer.width();
+    }
+
+    /** Refuses samples whose views are plainly not the ones that the model knows, or not in its order. */
+    static void requireMatch(List<ViewProfile> profiles, Samples samples) {
+        String expected = "; the model takes "
+                + profiles.stream()
+                        .map(profile -> profile.name + " (" + profile.width() + " columns)")
+                        .collect(Collectors.joining(", then "));
+        if (samples.views().size() != profiles.size()) {
+            throw new InputException(
+                    samples.views().size() + " view(s) were given" + expected + ". Write none for an absent one");
+        }
+        for (int index = 0; index < profiles.size(); index++) {
+            View view = samples.views().get(index);
+            if (!view.isNone()) {
+                Optional<String> fault = profiles.get(index).fault(view, samples.rowsWith(index), profiles);
+                if (fault.isPresent()) {
+                    throw new InputException(
+                            "view " + (index + 1) + ", " + view.source() + ", " + fault.get() + expected);
+                }
+            }
+        }
+    }
+
+    private Optional<String> fault(View view, int[] rows, List<ViewProfile> all) {
+        if (view.columns() != width()) {
+            return Optional.of("has " + view.columns() + " columns where " + width() + " are needed");
+        }
+        double far = shareOfFarCells(view, rows);
+        for (ViewProfile other : all) {
+            boolean named = !view.name().equals(name) && view.name().equals(other.name);
+            if (other.width() == width() && (named || (far > 0.1 && other.shareOfFarCells(view, rows) < far / 10))) {
+                return Optional.of("looks like the model's view " + other.name);
+            }
+        }
+        return far > 0.5 && rows.length >= LEAST_ROWS_TO_CALL_FOREIGN
+                ? Optional.of("has most of its values far outside those that the model was fitted on")
+                : Optional.empty();
+    }
+
+    /** Over evenly spaced rows. In the training data it is at most 1/16, by Chebyshev's inequality. */
+    private double shareOfFarCells(View view, int[] rows) {
+        float[] scores = new float[width()];
+        int checked = Math.min(ROWS_CHECKED, rows.length);
+        double far = 0;
+        for (int i = 0; i < checked; i++) {
+            standardizer.apply(view.values(), rows[(int) ((long) i * rows.length / checked)], scores, 0);
+            for (float score : scores) {
+                far += Math.abs(score) > FAR_Z_SCORE ? 1 : 0;
+            }
+        }
+        return far / Math.max(1, checked) / width();
+    }
+}

@@ -1,0 +1,139 @@
+package vistac.autodiff;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import vistac.array.Shape;
+import vistac.kernel.Buffer;
+import vistac.kernel.Indices;
+
+/** A node of a recorded computation. It holds no values: a plan computes them, each time that it runs. */
+public final class Tensor {
+    private final Op op;
+    private final Shape shape;
+    private final List<Tensor> inputs;
+
+    public Tensor(Op op, Shape shape, List<Tensor> inputs) {
+        this.op = op;
+        this.shape = shape;
+        this.inputs = List.copyOf(inputs);
+    }
+
+    public Tensor(Op op, Shape shape, Tensor... inputs) {
+        this(op, shape, List.of(inputs));
+    }
+
+    /** Whatever the buffer holds when the plan runs. */
+    public static Tensor of(Buffer buffer) {
+        return new Tensor(new Stored(buffer), buffer.shape());
+    }
+
+    public static Tensor filled(Shape shape, double value) {
+        return new Tensor((backend, inputs, out) -> backend.fill(value, out), shape);
+    }
+
+    /** Some rows of a data set that is kept in blocks. They are constants. */
+    public static Tensor rows(List<Buffer> blocks, Indices rows) {
+        Shape shape = Shape.of(rows.length(), blocks.get(0).columns());
+        return new Tensor((backend, inputs, out) -> backend.gather(blocks, rows, out), shape);
+    }
+
+    public static Tensor rows(Buffer source, Indices rows) {
+        return rows(List.of(source), rows);
+    }
+
+    /** The roots and all that they depend on, each node after its inputs. */
+    public static List<Tensor> inOrder(Collection<Tensor> roots) {
+        Set<Tensor> order = new LinkedHashSet<>();
+        roots.forEach(root -> root.addTo(order));
+        return List.copyOf(order);
+    }
+
+    private void addTo(Set<Tensor> order) {
+        if (!order.contains(this)) {
+            inputs.forEach(input -> input.addTo(order));
+            order.add(this);
+        }
+    }
+
+    public Op op() {
+        return op;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public int rows() {
+        return shape.rows();
+    }
+
+    public int columns() {
+        return shape.columns();
+    }
+
+    public List<Tensor> inputs() {
+        return inputs;
+    }
+
+    public Tensor input(int index) {
+        return inputs.get(index);
+    }
+
+    /** The buffer of a stored value. */
+    public Buffer buffer() {
+        return ((Stored) op).buffer();
+    }
+
+    public Tensor matMul(Tensor other) {
+        return MatMul.of(this, false, other, false);
+    }
+
+    public Tensor plus(Tensor other) {
+        return WeightedSum.of(List.of(1.0, 1.0), List.of(this, other));
+    }
+
+    public Tensor minus(Tensor other) {
+        return WeightedSum.of(List.of(1.0, -1.0), List.of(this, other));
+    }
+
+    public Tensor times(double factor) {
+        return WeightedSum.of(List.of(factor), List.of(this));
+    }
+
+    /** Value by value. */
+    public Tensor times(Tensor other) {
+        return Multiply.of(this, other);
+    }
+
+    public Tensor relu() {
+        return new Tensor(new Relu(), shape, this);
+    }
+
+    /** log(1 + eˣ). */
+    public Tensor softplus() {
+        return new Tensor(new Softplus(), shape, this);
+    }
+
+    /** Repeats this along each axis where it has size 1. */
+    public Tensor broadcastTo(Shape larger) {
+        return Broadcast.of(this, larger);
+    }
+
+    /** Sums along each axis where the smaller shape has size 1. */
+    public Tensor sumTo(Shape smaller) {
+        return Sum.of(this, smaller);
+    }
+
+    /** The sum of all values, over the number of rows: the mean of a loss that each row spreads over its columns. */
+    public Tensor meanOverRows() {
+        return sumTo(Shape.SCALAR).times(1.0 / rows());
+    }
+
+    static void require(boolean fits, String operation, Shape first, Shape second) {
+        if (!fits) {
+            throw new IllegalArgumentException("cannot " + operation + " shapes " + first + " and " + second);
+        }
+    }
+}

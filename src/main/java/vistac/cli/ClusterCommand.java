@@ -1,0 +1,123 @@
+package vistac.cli;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import vistac.ClusterOptions;
+import vistac.Dataset;
+import vistac.DatasetReader;
+import vistac.Engine;
+import vistac.gpvtf.Setting;
+
+@Command(
+        name = "cluster",
+        description = "Clusters samples from two views, where some samples lack one (GPVTF).",
+        customSynopsis = "vistac cluster VIEW VIEW -k K --out DIR [OPTIONS]",
+        footer = "%nExample:%n  vistac cluster data.npz:vision data.npz:touch -k 20 --labels data.npz:object --out run")
+final class ClusterCommand implements Runnable {
+    private enum Preset {
+        DEFAULT,
+        PAPER
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "VIEW",
+            arity = "1..*",
+            description =
+                    "FILE or FILE:NAME (.npy, .npz, .mat, .csv). Row i of each is sample i; a row of NaN is an absent view.")
+    private List<String> views;
+
+    @Option(
+            names = {"-k", "--clusters"},
+            paramLabel = "K",
+            required = true,
+            description = "Number of clusters.")
+    private int clusters;
+
+    @Option(names = "--out", paramLabel = "DIR", required = true, description = "Folder for the results.")
+    private Path out;
+
+    @Option(names = "--labels", paramLabel = "REF", description = "True classes, used for scoring only.")
+    private @Nullable String labels;
+
+    @Option(names = "--drop", paramLabel = "RATE", description = "Make this share of the samples lose one view each.")
+    private double drop;
+
+    @Mixin
+    private InputOptions input;
+
+    @Option(
+            names = "--preset",
+            paramLabel = "NAME",
+            description = "paper: GPVTF as published, which is also the default.")
+    private Preset preset = Preset.DEFAULT;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Seed of all random choices. Default 0.")
+    private long seed;
+
+    @Mixin
+    private EngineOptions engineOptions;
+
+    @Mixin
+    private Console console;
+
+    @Option(names = "--no-gans", description = "Ablation: no generators or discriminators.")
+    private boolean noGans;
+
+    @Option(names = "--no-fused-kl", description = "Ablation: no KL loss in the fused space.")
+    private boolean noFusedKl;
+
+    /** Once picocli has read the annotations, adds an option for each hyper-parameter. */
+    void addSettingOptions() {
+        for (Setting setting : Setting.values()) {
+            String value = BigDecimal.valueOf(setting.paperValue())
+                    .stripTrailingZeros()
+                    .toPlainString();
+            spec.addOption(OptionSpec.builder("--" + setting.key())
+                    .type(Double.class)
+                    .paramLabel(setting.isWhole() ? "N" : "X")
+                    .description(setting.meaning() + " Default " + value + ".")
+                    .build());
+        }
+    }
+
+    @Override
+    public void run() {
+        Job job = new Job("cluster", console);
+        ClusterOptions options = options();
+        job.record
+                .option("preset", preset.name().toLowerCase(Locale.ROOT))
+                .option("labels", labels)
+                .option("drop", drop)
+                .option("out", out);
+        engineOptions.addTo(job.record);
+        try (Engine engine = engineOptions.open()) {
+            Dataset data = input.read(new DatasetReader().labels(labels), views, job.record);
+            job.cluster(engine, data.with(data.samples().withDropped(drop, seed)), options, out);
+        }
+    }
+
+    private ClusterOptions options() {
+        ClusterOptions options =
+                preset == Preset.PAPER ? ClusterOptions.paper(clusters) : ClusterOptions.defaults(clusters);
+        for (Setting setting : Setting.values()) {
+            Double value = spec.findOption(setting.key()).getValue();
+            options = value == null ? options : options.with(setting, value);
+        }
+        options = noGans ? options.withoutGans() : options;
+        options = noFusedKl ? options.withoutFusedKl() : options;
+        return options.withSeed(seed);
+    }
+}

@@ -1,0 +1,31 @@
+package vistac.cli;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import vistac.Dataset;
+import vistac.DatasetReader;
+import vistac.ZeroRows;
+import vistac.report.RunRecord;
+
+/** The options that say how views are read. */
+final class InputOptions {
+    @Option(names = "--mask", paramLabel = "REF", description = "Samples x views, with 0 where a view is absent.")
+    private @Nullable String mask;
+
+    @Option(
+            names = "--zero-rows",
+            paramLabel = "RULE",
+            description =
+                    "What a row of zeros is: absent, data, or auto (absent in a view of 16 columns or more, if there is no mask). A model remembers it.")
+    private @Nullable ZeroRows zeroRows;
+
+    @Option(names = "--transpose", description = "Every view has its samples in columns.")
+    private boolean transpose;
+
+    Dataset read(DatasetReader reader, List<String> views, RunRecord record) {
+        record.option("views", views).option("mask", mask).option("transpose", transpose);
+        Dataset data = reader.mask(mask).transposed(transpose).read(views);
+        return zeroRows == null ? data : data.with(data.samples().withZeroRows(zeroRows));
+    }
+}

@@ -1,0 +1,87 @@
+package vistac.cli;
+
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+import vistac.Version;
+import vistac.error.InputException;
+
+/** The top of the command line, and its exit codes: 0 when done, 2 for the user's input or options, 1 otherwise. */
+@Command(
+        name = "vistac",
+        description = "Learns from vision and touch together.",
+        mixinStandardHelpOptions = true,
+        versionProvider = VistacCommand.Versions.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        footer = "%nExample:%n  vistac demo")
+final class VistacCommand {
+    private static final int BAD_INPUT = 2;
+    private static final int FAILURE = 1;
+    private static final int MIB = 1 << 20;
+
+    static final class Versions implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"vistac " + Version.get()};
+        }
+    }
+
+    static int run(String[] arguments, PrintWriter out, PrintWriter err) {
+        CommandLine line = new CommandLine(new VistacCommand());
+        Map<String, Runnable> commands = new LinkedHashMap<>();
+        commands.put("demo", new DemoCommand());
+        commands.put("cluster", new ClusterCommand());
+        commands.put("predict", new PredictCommand());
+        commands.put("embed", new EmbedCommand());
+        commands.put("devices", new DevicesCommand());
+        if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+            commands.keySet().retainAll(Set.of(arguments[0])); // reading each command's annotations takes time
+        }
+        commands.forEach(line::addSubcommand);
+        if (commands.get("cluster") instanceof ClusterCommand cluster) {
+            cluster.addSettingOptions();
+        }
+        line.setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((e, unused) -> misuse(e, err))
+                .setExecutionExceptionHandler((e, unused, parsed) -> failure(e, err));
+        try {
+            return line.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        } catch (OutOfMemoryError e) {
+            long heap = Runtime.getRuntime().maxMemory() / MIB;
+            err.println("vistac: this job needs more than the " + heap
+                    + " MiB of the Java heap; raise it, as in VISTAC_JAVA_OPTIONS=-Xmx" + 2 * heap + "m");
+            return BAD_INPUT;
+        }
+    }
+
+    private static int misuse(ParameterException e, PrintWriter err) {
+        err.println("vistac: " + e.getMessage());
+        if (!UnmatchedArgumentException.printSuggestions(e, err)) {
+            err.println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+        }
+        return BAD_INPUT;
+    }
+
+    private static int failure(Exception e, PrintWriter err) {
+        if (e instanceof InputException) {
+            // A message may quote a file's contents, which must not steer the terminal.
+            err.println("vistac: " + String.valueOf(e.getMessage()).replaceAll("\\p{Cc}", " "));
+            return BAD_INPUT;
+        }
+        e.printStackTrace(err);
+        return FAILURE;
+    }
+}

@@ -1,0 +1,98 @@
+package vistac.cluster;
+
+import java.util.Arrays;
+import java.util.List;
+import vistac.array.Shape;
+import vistac.kernel.Backend;
+import vistac.kernel.Buffer;
+import vistac.kernel.Draws;
+import vistac.kernel.Indices;
+import vistac.kernel.Kernel;
+
+/**
+ * Greedy k-means++ (Arthur and Vassilvitskii 2007). For each centre it draws 2 + ln k points, in proportion to their
+ * squared distance from the centres so far, and keeps the one that lowers the total most.
+ */
+final class GreedySeeding {
+    private final int k;
+    private final int[] candidates;
+    private final Indices candidateRows;
+    private final Indices chosenRows;
+    private final Buffer distances; // [n, candidates]
+    private final Kernel measure;
+    private final Kernel place;
+    private final float[] toCandidates;
+    private final float[] toNearest;
+    private final double[] cumulative;
+
+    GreedySeeding(Backend backend, Buffer points, Buffer centres) {
+        k = centres.rows();
+        candidates = new int[2 + (int) Math.log(k)];
+        candidateRows = backend.indices(candidates.length);
+        chosenRows = backend.indices(k);
+        Buffer trial = backend.allocate(Shape.of(candidates.length, points.columns()));
+        distances = backend.allocate(Shape.of(points.rows(), candidates.length));
+        measure = backend.sequence(List.of(
+                backend.gather(List.of(points), candidateRows, trial),
+                backend.squaredDistances(points, trial, distances)));
+        place = backend.gather(List.of(points), chosenRows, centres);
+        toCandidates = new float[distances.size()];
+        toNearest = new float[points.rows()];
+        cumulative = new double[points.rows()];
+    }
+
+    /** Sets the centres. */
+    void run(Draws draws) {
+        int[] chosen = new int[k];
+        Arrays.fill(toNearest, Float.POSITIVE_INFINITY);
+        Arrays.fill(candidates, draws.below(0, 0, toNearest.length));
+        chosen[0] = takeBestCandidate();
+        for (int centre = 1; centre < k; centre++) {
+            for (int c = 0; c < candidates.length; c++) {
+                candidates[c] = pointAt(draws.uniform(centre, c) * cumulative[cumulative.length - 1]);
+            }
+            chosen[centre] = takeBestCandidate();
+        }
+        chosenRows.write(chosen, 0);
+        place.run();
+    }
+
+    private int pointAt(double position) {
+        int found = Arrays.binarySearch(cumulative, position);
+        return Math.min(found >= 0 ? found : -found - 1, cumulative.length - 1);
+    }
+
+    private int takeBestCandidate() {
+        candidateRows.write(candidates, 0);
+        measure.run();
+        distances.read(toCandidates);
+        int best = 0;
+        double least = Double.POSITIVE_INFINITY;
+        for (int c = 0; c < candidates.length; c++) {
+            double total = totalWith(c);
+            if (total < least) {
+                least = total;
+                best = c;
+            }
+        }
+        keep(best);
+        return candidates[best];
+    }
+
+    private double totalWith(int candidate) {
+        double total = 0;
+        for (int i = 0; i < toNearest.length; i++) {
+            total += Math.min(toNearest[i], toCandidates[i * candidates.length + candidate]);
+        }
+        return total;
+    }
+
+    private void keep(int candidate) {
+        double total = 0;
+        for (int i = 0; i < toNearest.length; i++) {
+            toNearest[i] = Math.min(toNearest[i], toCandidates[i * candidates.length + candidate]);
+            total += toNearest[i];
+            cumulative[i] = total;
+        }
+    }
+}

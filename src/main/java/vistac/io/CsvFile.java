@@ -1,0 +1,198 @@
+package vistac.io;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import vistac.array.Matrix;
+import vistac.error.InputException;
+import vistac.io.CsvLayout.Role;
+import vistac.io.CsvLines.Line;
+
+/** A table in a text file. The whole file stands for its feature columns; a name or {@code #N} selects one column. */
+final class CsvFile implements Container {
+    private static final int MOST_LINES_ABOVE_LABELS = 4;
+
+    private final Path file;
+    private final CsvLines lines;
+    private final CsvLayout layout;
+    private final Role[] roles;
+
+    CsvFile(Path file) throws IOException {
+        this.file = file;
+        lines = CsvLines.of(file);
+        layout = CsvLayout.of(lines);
+        roles = IntStream.range(0, layout.width()).mapToObj(layout::role).toArray(Role[]::new);
+    }
+
+    @Override
+    public List<Item> items() {
+        return IntStream.range(0, roles.length).<Item>mapToObj(Columns::new).toList();
+    }
+
+    @Override
+    public Optional<Item> whole() {
+        return Optional.of(new Columns(Columns.ALL));
+    }
+
+    @Override
+    public List<Item> find(String name) {
+        List<Item> named = IntStream.range(0, roles.length)
+                .filter(j -> name.equals("#" + (j + 1)) || name.equalsIgnoreCase(firstCell(j)))
+                .<Item>mapToObj(Columns::new)
+                .toList();
+        List<Item> found = Container.super.find(name);
+        return found.isEmpty() ? named : found;
+    }
+
+    /** In a table of words alone, nothing but a user's naming it shows that the first line is a header. */
+    private @Nullable String firstCell(int j) {
+        List<String> cells = layout.opening().get(0).cells();
+        return layout.header().isEmpty() && j < cells.size() && CsvCell.isText(cells.get(j)) ? cells.get(j) : null;
+    }
+
+    private int[] columnsWith(Role... wanted) {
+        return IntStream.range(0, roles.length)
+                .filter(j -> List.of(wanted).contains(roles[j]))
+                .toArray();
+    }
+
+    /** One column, or all that suit the use. */
+    private final class Columns implements Item {
+        static final int ALL = -1;
+
+        private final int selected;
+        private final List<String> ids = new ArrayList<>();
+        private final List<String> notes = new ArrayList<>();
+
+        Columns(int selected) {
+            this.selected = selected;
+        }
+
+        @Override
+        public String name() {
+            return selected == ALL ? "table" : layout.name(selected);
+        }
+
+        @Override
+        public String describe() {
+            return selected == ALL ? roles.length + " columns" : "column " + (selected + 1);
+        }
+
+        @Override
+        public boolean mayBeTransposed() {
+            return false;
+        }
+
+        @Override
+        public List<String> ids() {
+            return ids;
+        }
+
+        @Override
+        public List<String> notes() {
+            return notes;
+        }
+
+        @Override
+        public Matrix numbers() {
+            return FileErrors.reading(file, () -> {
+                int[] columns = selected == ALL ? columnsWith(Role.FEATURE) : new int[] {selected};
+                if (columns.length == 0) {
+                    throw new InputException("it has no column of features, only ids, labels or text");
+                }
+                int[] leftOut = columnsWith(Role.ID, Role.LABEL, Role.TEXT);
+                if (selected == ALL && leftOut.length > 0) {
+                    notes.add(file + ": not used as features, being ids, labels or text: " + names(leftOut));
+                }
+                return Matrix.of(read(line -> numbers(line, columns)).toArray(float[][]::new));
+            });
+        }
+
+        private float[] numbers(Line line, int[] columns) {
+            float[] values = new float[columns.length];
+            for (int j = 0; j < columns.length; j++) {
+                String cell = line.cells().get(columns[j]);
+                try {
+                    values[j] = (float) CsvCell.number(cell, layout.decimalComma());
+                } catch (NumberFormatException e) {
+                    throw new InputException(
+                            "line " + line.number() + ", column " + layout.name(columns[j]) + ": \"" + cell
+                                    + "\" is not a number like " + (layout.decimalComma() ? "1234,5" : "1234.5"),
+                            e);
+                }
+            }
+            return values;
+        }
+
+        @Override
+        public List<String> words(int expected) {
+            return FileErrors.reading(file, () -> {
+                int column = selected == ALL ? labelColumn() : selected;
+                List<String> words = read(line -> CsvCell.word(line.cells().get(column)));
+                // Above a column of words, a header or a title shows only by being one too many and never recurring.
+                int extra = words.size() - expected;
+                if (extra > 0
+                        && extra <= MOST_LINES_ABOVE_LABELS
+                        && layout.header().isEmpty()
+                        && words.subList(0, extra).stream()
+                                .allMatch(word -> CsvCell.isText(word) && Collections.frequency(words, word) == 1)) {
+                    ids.subList(0, Math.min(extra, ids.size())).clear();
+                    return words.subList(extra, words.size());
+                }
+                return words;
+            });
+        }
+
+        private int labelColumn() {
+            for (int[] choice : List.of(
+                    columnsWith(Role.LABEL),
+                    columnsWith(Role.LABEL, Role.TEXT, Role.FEATURE),
+                    columnsWith(Role.values()))) {
+                if (choice.length == 1) {
+                    return choice[0];
+                }
+            }
+            throw new InputException("say which column, as FILE:NAME. It has " + names(columnsWith(Role.values())));
+        }
+
+        private <T> List<T> read(Function<Line, T> convert) throws IOException {
+            int[] idColumns = columnsWith(Role.ID);
+            long firstLine = layout.opening().get(0).number();
+            List<T> rows = new ArrayList<>();
+            ids.clear();
+            try (Stream<Line> all = lines.stream()) {
+                all.filter(line -> line.number() >= firstLine).forEachOrdered(line -> {
+                    if (line.cells().size() != roles.length) {
+                        throw new InputException("line " + line.number() + " has "
+                                + line.cells().size() + " cells, where the other lines have " + roles.length);
+                    }
+                    // Where rows have ids, an absent sample keeps its id, so a line with nothing in it is no sample.
+                    if (idColumns.length == 0 || !line.isEmpty()) {
+                        rows.add(convert.apply(line));
+                        Arrays.stream(idColumns)
+                                .max()
+                                .ifPresent(j -> ids.add(line.cells().get(j)));
+                    }
+                });
+            }
+            if (CsvLayout.isCounter(ids)) {
+                IntStream.range(0, ids.size()).forEach(i -> ids.set(i, Integer.toString(i + 1)));
+            }
+            return rows;
+        }
+
+        private String names(int[] columns) {
+            return Arrays.stream(columns).limit(10).mapToObj(layout::name).collect(Collectors.joining(", "))
+                    + (columns.length > 10 ? " and " + (columns.length - 10) + " more" : "");
+        }
+    }
+}

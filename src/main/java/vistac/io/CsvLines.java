@@ -1,0 +1,77 @@
+package vistac.io;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A text file as lines of cells. Blank lines are skipped, and cells lose the spaces around them.
+ *
+ * @param separator a space stands for any run of spaces
+ */
+record CsvLines(Path file, char separator) {
+    /** A line's cells, and its number in the file. */
+    record Line(long number, List<String> cells) {
+        boolean isEmpty() {
+            return cells.stream().allMatch(String::isEmpty);
+        }
+    }
+
+    /** Commas come after tabs and semicolons, beside which they are decimal marks. */
+    private static final String SEPARATORS = "\t;|, ";
+
+    private static final int SAMPLE_LINES = 64;
+    private static final Pattern SPACES = Pattern.compile("\\s+");
+
+    /** Takes the first separator that cuts most of the opening lines into several cells. */
+    static CsvLines of(Path file) throws IOException {
+        for (char separator : SEPARATORS.toCharArray()) {
+            CsvLines lines = new CsvLines(file, separator);
+            List<Line> sample = lines.sample();
+            long cut = sample.stream()
+                    .filter(line -> line.cells.size() > 1
+                            && (separator != ' ' || line.cells.stream().noneMatch(CsvCell::isText)))
+                    .count();
+            if (2 * cut > sample.size()) {
+                return lines;
+            }
+        }
+        return new CsvLines(file, ',');
+    }
+
+    List<Line> sample() throws IOException {
+        try (Stream<Line> lines = stream()) {
+            return lines.limit(SAMPLE_LINES).toList();
+        }
+    }
+
+    /** The caller closes it. */
+    Stream<Line> stream() throws IOException {
+        return CsvReader.builder()
+                .fieldSeparator(separator == ' ' ? '\t' : separator)
+                .detectBomHeader(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowExtraCharsAfterClosingQuote(true)
+                .ofCsvRecord(file)
+                .stream()
+                .filter(row -> row.getFieldCount() > 1
+                        || row.getField(0).isEmpty()
+                        || !row.getField(0).isBlank())
+                .map(row -> new Line(row.getStartingLineNumber(), cells(row)));
+    }
+
+    private List<String> cells(CsvRecord row) {
+        String[] cells = separator == ' '
+                ? SPACES.split(String.join(" ", row.getFields()).strip(), -1)
+                : row.getFields().toArray(String[]::new);
+        Arrays.setAll(cells, i -> cells[i].strip());
+        return Arrays.asList(cells);
+    }
+}

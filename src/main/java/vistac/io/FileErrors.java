@@ -1,0 +1,47 @@
+package vistac.io;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import vistac.error.InputException;
+
+/** Turns a failure on a file into a message that names it. */
+final class FileErrors {
+    private FileErrors() {}
+
+    /** The parsers of other libraries throw all kinds of unchecked exception on a damaged file. */
+    static <T> T reading(Object place, Callable<T> read) {
+        try {
+            return read.call();
+        } catch (InputException e) {
+            throw new InputException(place + ": " + e.getMessage(), e);
+        } catch (Exception e) {
+            throw new InputException(place + ": cannot be read: " + reason(e), e);
+        }
+    }
+
+    static InputException writing(Path file, IOException e) {
+        return new InputException(file + ": cannot be written: " + reason(e), e);
+    }
+
+    private static String reason(Throwable e) {
+        if (e.getCause() != null) {
+            return reason(e.getCause());
+        }
+        if (e instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (e instanceof FileSystemException system) {
+            return Objects.requireNonNullElse(system.getReason(), system.getFile() + " is in the way");
+        }
+        return e instanceof EOFException || e.getMessage() == null ? "it is damaged or cut short" : e.getMessage();
+    }
+}

@@ -1,0 +1,43 @@
+package vistac.io;
+
+import java.util.List;
+import vistac.array.Matrix;
+
+/** A named array in a file. Its values are read only when asked for. */
+public interface Item {
+    /** The name that selects it in {@code FILE:NAME}. */
+    String name();
+
+    /** Its size and kind, for a person. */
+    String describe();
+
+    /** Its values as a matrix, the way round that the file has them. A vector is one column. */
+    Matrix numbers();
+
+    /**
+     * Its values as labels, with "" for a missing one. A number is spelled in one way, whatever its type.
+     *
+     * @param expected how many there should be, which tells a header from a first label
+     */
+    List<String> words(int expected);
+
+    /** The members, if it is a MATLAB cell array of matrices. */
+    default List<Item> cells() {
+        return List.of();
+    }
+
+    /** Whether its format leaves open that samples lie in columns. */
+    default boolean mayBeTransposed() {
+        return true;
+    }
+
+    /** The rows' ids, once it has been read, if the file has any. */
+    default List<String> ids() {
+        return List.of();
+    }
+
+    /** What a user should know about how it was read. */
+    default List<String> notes() {
+        return List.of();
+    }
+}

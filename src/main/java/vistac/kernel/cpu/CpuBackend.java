@@ -1,0 +1,325 @@
+package vistac.kernel.cpu;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntConsumer;
+import vistac.array.Shape;
+import vistac.kernel.AdamState;
+import vistac.kernel.Backend;
+import vistac.kernel.Buffer;
+import vistac.kernel.Draws;
+import vistac.kernel.Epilogue;
+import vistac.kernel.HostIndices;
+import vistac.kernel.Indices;
+import vistac.kernel.Kernel;
+import vistac.kernel.Product;
+
+/** Float32 on the host's cores. Loops that use one index for all their arrays are left to the JIT to vectorise. */
+public final class CpuBackend implements Backend {
+    private static final int TRANSCENDENTAL_COST = 64;
+
+    private final Microkernels micro;
+    private final Workers workers;
+    private final Gemm gemm;
+    private final CpuCentres centreKernels;
+    private final CpuStudentT studentT;
+
+    public CpuBackend(int threads) {
+        this(threads, Microkernels.best());
+    }
+
+    CpuBackend(int threads, Microkernels micro) {
+        this.micro = micro;
+        workers = new Workers(threads);
+        gemm = new Gemm(micro, workers);
+        centreKernels = new CpuCentres(micro, workers, gemm);
+        studentT = new CpuStudentT(micro, workers);
+    }
+
+    @Override
+    public String name() {
+        return "cpu";
+    }
+
+    @Override
+    public String description() {
+        int threads = workers.threads();
+        return "float32, " + micro.description() + ", " + threads + (threads == 1 ? " thread" : " threads");
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+
+    @Override
+    public Buffer allocate(Shape shape) {
+        return new Floats(shape, new float[shape.size()]);
+    }
+
+    @Override
+    public Buffer adopt(Shape shape, float[] values) {
+        return new Floats(shape, values);
+    }
+
+    @Override
+    public Indices indices(int length) {
+        return new HostIndices(length);
+    }
+
+    @Override
+    public Kernel concurrently(List<Kernel> kernels) {
+        Kernel[] parts = kernels.toArray(Kernel[]::new);
+        IntConsumer part = i -> parts[i].run();
+        return () -> workers.run(parts.length, part);
+    }
+
+    @Override
+    public Kernel matMul(Product product, Epilogue epilogue, Buffer out) {
+        float[] result = Floats.of(out);
+        float[] gate = epilogue.gate() == null ? null : Floats.of(epilogue.gate());
+        boolean relu = epilogue.relu();
+        int columns = out.columns();
+        return gemm.multiply(product, epilogue.bias(), (block, at, row, column, count) -> {
+            int outAt = row * columns + column;
+            if (relu) {
+                micro.gate(block, at, block, at, block, at, count);
+            }
+            if (gate != null) {
+                micro.gate(block, at, gate, outAt, block, at, count);
+            }
+            System.arraycopy(block, at, result, outAt, count);
+        });
+    }
+
+    @Override
+    public Kernel adam(Buffer gradient, AdamState state) {
+        AdamUpdate update = new AdamUpdate(state);
+        float[] g = Floats.of(gradient);
+        return update.before(
+                workers.split(gradient.size(), 1, (from, to) -> micro.adam(g, from, update, from, to - from)));
+    }
+
+    @Override
+    public Kernel matMulAdam(Product gradient, AdamState state) {
+        AdamUpdate update = new AdamUpdate(state);
+        int columns = gradient.columns();
+        return update.before(gemm.multiply(
+                gradient,
+                null,
+                (block, at, row, column, count) -> micro.adam(block, at, update, row * columns + column, count)));
+    }
+
+    @Override
+    public Kernel increment(Indices counter) {
+        int[] count = HostIndices.valuesOf(counter);
+        return () -> count[0]++;
+    }
+
+    @Override
+    public Kernel fill(double value, Buffer out) {
+        return () -> Arrays.fill(Floats.of(out), 0, out.size(), (float) value);
+    }
+
+    @Override
+    public Kernel weightedSum(List<Double> weights, List<Buffer> terms, Buffer out) {
+        float[][] xs = terms.stream().map(Floats::of).toArray(float[][]::new);
+        double[] factors = weights.stream().mapToDouble(Double::doubleValue).toArray();
+        float[] result = Floats.of(out);
+        return workers.split(out.size(), xs.length, (from, to) -> {
+            scale((float) factors[0], xs[0], result, from, to);
+            for (int t = 1; t < xs.length; t++) {
+                addScaled((float) factors[t], xs[t], result, from, to);
+            }
+        });
+    }
+
+    private static void scale(float factor, float[] x, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = factor * x[i];
+        }
+    }
+
+    private static void addScaled(float factor, float[] x, float[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] += factor * x[i];
+        }
+    }
+
+    @Override
+    public Kernel multiply(Buffer x, Buffer y, Buffer out) {
+        float[] left = Floats.of(x), right = Floats.of(y), result = Floats.of(out);
+        return workers.split(out.size(), 1, (from, to) -> {
+            for (int i = from; i < to; i++) {
+                result[i] = left[i] * right[i];
+            }
+        });
+    }
+
+    @Override
+    public Kernel gate(Buffer x, Buffer gate, Buffer out) {
+        return workers.split(
+                out.size(),
+                1,
+                (from, to) -> micro.gate(Floats.of(x), from, Floats.of(gate), from, Floats.of(out), from, to - from));
+    }
+
+    @Override
+    public Kernel softplus(Buffer x, Buffer out) {
+        return map(x, value -> Math.max(value, 0) + Math.log1p(Math.exp(-Math.abs(value))), out);
+    }
+
+    @Override
+    public Kernel sigmoid(Buffer x, Buffer out) {
+        return map(x, value -> 1 / (1 + Math.exp(-value)), out);
+    }
+
+    private Kernel map(Buffer x, DoubleUnaryOperator function, Buffer out) {
+        float[] values = Floats.of(x), result = Floats.of(out);
+        return workers.split(out.size(), TRANSCENDENTAL_COST, (from, to) -> {
+            for (int i = from; i < to; i++) {
+                result[i] = (float) function.applyAsDouble(values[i]);
+            }
+        });
+    }
+
+    @Override
+    public Kernel broadcast(Buffer x, Buffer out) {
+        float[] values = Floats.of(x), result = Floats.of(out);
+        int columns = out.columns();
+        int stride = x.rows() == 1 ? 0 : x.columns();
+        return workers.split(out.rows(), columns, (from, to) -> {
+            for (int row = from; row < to; row++) {
+                if (x.columns() == 1) {
+                    Arrays.fill(result, row * columns, (row + 1) * columns, values[row * stride]);
+                } else {
+                    System.arraycopy(values, row * stride, result, row * columns, columns);
+                }
+            }
+        });
+    }
+
+    @Override
+    public Kernel sum(Buffer x, Buffer out) {
+        float[] values = Floats.of(x), result = Floats.of(out);
+        int columns = x.columns();
+        int rowsSummed = x.rows() / out.rows();
+        // Summing the rows first is vectorised, and leaves one row to add up.
+        float[] partial = out.columns() == columns ? result : new float[out.rows() * columns];
+        return () -> {
+            for (int row = 0; row < out.rows(); row++) {
+                int at = row * columns;
+                Arrays.fill(partial, at, at + columns, 0);
+                micro.addRows(values, at, rowsSummed, columns, partial, at);
+                if (out.columns() < columns) {
+                    result[row] = (float) Rows.sum(partial, at, columns);
+                }
+            }
+        };
+    }
+
+    @Override
+    public Kernel copyColumns(Buffer x, int start, int count, Buffer out, int outStart) {
+        float[] values = Floats.of(x), result = Floats.of(out);
+        return workers.split(x.rows(), count, (from, to) -> {
+            for (int row = from; row < to; row++) {
+                System.arraycopy(values, row * x.columns() + start, result, row * out.columns() + outStart, count);
+            }
+        });
+    }
+
+    @Override
+    public Kernel gather(List<Buffer> blocks, Indices rows, Buffer out) {
+        float[][] sources = blocks.stream().map(Floats::of).toArray(float[][]::new);
+        int[] row = HostIndices.valuesOf(rows);
+        int perBlock = blocks.get(0).rows();
+        int columns = out.columns();
+        return workers.split(row.length, columns, (from, to) -> {
+            for (int i = from; i < to; i++) {
+                System.arraycopy(
+                        sources[row[i] / perBlock], row[i] % perBlock * columns, Floats.of(out), i * columns, columns);
+            }
+        });
+    }
+
+    @Override
+    public Kernel scatter(Buffer x, Indices rows, Buffer target) {
+        int[] row = HostIndices.valuesOf(rows);
+        int columns = x.columns();
+        return workers.split(row.length, columns, (from, to) -> {
+            for (int i = from; i < to; i++) {
+                System.arraycopy(Floats.of(x), i * columns, Floats.of(target), row[i] * columns, columns);
+            }
+        });
+    }
+
+    @Override
+    public Kernel normal(Draws draws, Indices step, double sigma, Buffer out) {
+        int[] count = HostIndices.valuesOf(step);
+        float[] result = Floats.of(out);
+        return workers.split(out.size(), TRANSCENDENTAL_COST, (from, to) -> {
+            for (int i = from; i < to; i++) {
+                result[i] = (float) (sigma * draws.normal(count[0], i));
+            }
+        });
+    }
+
+    @Override
+    public Kernel oneHot(Draws draws, Indices step, Buffer out) {
+        int[] count = HostIndices.valuesOf(step);
+        float[] result = Floats.of(out);
+        int columns = out.columns();
+        return () -> {
+            Arrays.fill(result, 0, out.size(), 0);
+            for (int row = 0; row < out.rows(); row++) {
+                result[row * columns + draws.below(count[0], row, columns)] = 1;
+            }
+        };
+    }
+
+    @Override
+    public Kernel closeness(Buffer x, Buffer out) {
+        return new CpuCloseness(micro, x, out.columns()).value(out);
+    }
+
+    @Override
+    public Kernel closenessGradient(Buffer x, Buffer upstream, Buffer out) {
+        return new CpuCloseness(micro, x, upstream.columns()).gradient(upstream, out);
+    }
+
+    @Override
+    public Kernel squaredDistances(Buffer points, Buffer centres, Buffer out) {
+        return centreKernels.squaredDistances(points, centres, out);
+    }
+
+    @Override
+    public Kernel nearestCentre(Buffer points, Buffer centres, Indices nearest, Buffer distances) {
+        return centreKernels.nearestCentre(points, centres, nearest, distances);
+    }
+
+    @Override
+    public Kernel clusterMeans(Buffer points, Indices labels, Buffer centres) {
+        return centreKernels.clusterMeans(points, labels, centres);
+    }
+
+    @Override
+    public Kernel studentT(Buffer distances, double gamma, Buffer q) {
+        return studentT.assignment(distances, (float) gamma, q);
+    }
+
+    @Override
+    public Kernel targetDistribution(Buffer q, Buffer p) {
+        return studentT.target(q, p);
+    }
+
+    @Override
+    public Kernel studentTKl(Buffer distances, Buffer p, double gamma, Buffer out) {
+        return studentT.kl(distances, p, (float) gamma, out);
+    }
+
+    @Override
+    public Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out) {
+        return studentT.klGradient(distances, p, (float) gamma, upstream, out);
+    }
+}

@@ -1,0 +1,88 @@
+package vistac.kernel.reference;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
+import vistac.array.Shape;
+import vistac.kernel.Buffer;
+import vistac.kernel.Kernel;
+
+/** The reference back end's buffer. */
+final class Doubles implements Buffer {
+    /** A value for each cell of a matrix. */
+    @FunctionalInterface
+    interface Formula {
+        double at(int row, int column);
+    }
+
+    private final Shape shape;
+    private final double[] values;
+
+    Doubles(Shape shape, double[] values) {
+        this.shape = shape;
+        this.values = values;
+    }
+
+    static double at(Buffer buffer, int row, int column) {
+        return ((Doubles) buffer).values[row * buffer.columns() + column];
+    }
+
+    static void put(Buffer buffer, int row, int column, double value) {
+        ((Doubles) buffer).values[row * buffer.columns() + column] = value;
+    }
+
+    /** A kernel that sets each cell of {@code out} by the formula. */
+    static Kernel define(Buffer out, Formula formula) {
+        return () -> {
+            for (int row = 0; row < out.rows(); row++) {
+                for (int column = 0; column < out.columns(); column++) {
+                    put(out, row, column, formula.at(row, column));
+                }
+            }
+        };
+    }
+
+    /** term(0) + … + term(count − 1), in that order. */
+    static double total(int count, IntToDoubleFunction term) {
+        double sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += term.applyAsDouble(i);
+        }
+        return sum;
+    }
+
+    @Override
+    public Shape shape() {
+        return shape;
+    }
+
+    @Override
+    public Buffer view(Shape other) {
+        Objects.checkIndex(other.size() - 1, values.length);
+        return new Doubles(other, values);
+    }
+
+    @Override
+    public void write(float[] source) {
+        for (int i = 0; i < size(); i++) {
+            values[i] = source[i];
+        }
+    }
+
+    @Override
+    public void write(double[] source) {
+        System.arraycopy(source, 0, values, 0, size());
+    }
+
+    @Override
+    public void read(float[] into) {
+        for (int i = 0; i < size(); i++) {
+            into[i] = (float) values[i];
+        }
+    }
+
+    @Override
+    public double[] toDoubles() {
+        return Arrays.copyOf(values, size());
+    }
+}

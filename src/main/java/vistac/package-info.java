@@ -1,0 +1,2 @@
+/** The public API. Start at {@link vistac.Engine}. */
+package vistac;

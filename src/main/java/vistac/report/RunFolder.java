@@ -1,0 +1,78 @@
+package vistac.report;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import vistac.Clustering;
+import vistac.Predictions;
+import vistac.error.InputException;
+import vistac.io.ModelFile;
+import vistac.io.SafeFiles;
+
+/** The folder of a run's results. It is checked before the work starts, and never holds files of two runs. */
+public final class RunFolder {
+    private static final String LABELS = "labels.csv";
+    private static final String MASK = "mask.csv";
+    private static final String RECORD = "run.json";
+    private static final List<String> RESULTS = List.of(LABELS, MASK, ModelFile.NAME, RECORD);
+
+    private final Path folder;
+
+    private RunFolder(Path folder, List<Path> inputs) {
+        this.folder = folder;
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw new InputException(folder + " is a file; --out needs a folder");
+        }
+        for (String name : RESULTS) {
+            Path file = folder.resolve(name);
+            SafeFiles.requireWritable(file, inputs);
+            if (Files.exists(file) && !RunRecord.isOne(folder.resolve(RECORD))) {
+                throw new InputException(
+                        file + " is not from a vistac run, and would be overwritten; choose another --out");
+            }
+        }
+    }
+
+    /** For a run that fits a model. It will replace an earlier run's results. */
+    public static RunFolder forFitting(Path folder, List<Path> inputs) {
+        return new RunFolder(folder, inputs);
+    }
+
+    /** For a run that only predicts. It may replace other predictions, but never those of a fit. */
+    public static RunFolder forPredicting(Path folder, List<Path> inputs) {
+        if (Files.exists(folder.resolve(ModelFile.NAME))) {
+            throw new InputException(folder + " holds a fitted model and its results; choose another --out");
+        }
+        return new RunFolder(folder, inputs);
+    }
+
+    public void write(Clustering clustering, RunRecord record) {
+        write(clustering.predictions(), Map.of(ModelFile.NAME, clustering.model()::writeTo), record);
+    }
+
+    public void write(Predictions predictions, RunRecord record) {
+        write(predictions, Map.of(), record);
+    }
+
+    private void write(Predictions predictions, Map<String, SafeFiles.Content> further, RunRecord record) {
+        Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
+        files.put(folder.resolve(LABELS), out -> Tables.writeLabels(predictions, out));
+        files.put(folder.resolve(MASK), out -> Tables.writeMask(predictions.samples(), out));
+        further.forEach((name, content) -> files.put(folder.resolve(name), content));
+        files.put(folder.resolve(RECORD), out -> out.write((record.toJson() + "\n").getBytes(StandardCharsets.UTF_8)));
+        SafeFiles.replace(
+                files,
+                RESULTS.stream()
+                        .map(folder::resolve)
+                        .filter(file -> !files.containsKey(file))
+                        .toList());
+    }
+
+    @Override
+    public String toString() {
+        return folder.toString();
+    }
+}

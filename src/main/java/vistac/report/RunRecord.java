@@ -1,0 +1,146 @@
+package vistac.report;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import vistac.Engine;
+import vistac.Samples;
+import vistac.Version;
+import vistac.gpvtf.Epoch;
+import vistac.gpvtf.Settings;
+import vistac.io.Checksums;
+import vistac.io.Json;
+import vistac.metrics.Scores;
+
+/** The contents of {@code run.json}: what was run, on what, and what came of it. Its clock starts when it is made. */
+public final class RunRecord {
+    private static final String PROGRAM = "vistac";
+
+    private final long start = System.nanoTime();
+    private final Map<String, Object> fields = new LinkedHashMap<>();
+    private final Map<String, Object> options = new LinkedHashMap<>();
+    private final Map<Path, CompletableFuture<String>> checksums = new LinkedHashMap<>();
+    private final List<Double> epochSeconds = new ArrayList<>();
+
+    public RunRecord(String command) {
+        fields.put("program", PROGRAM);
+        fields.put("version", Version.get());
+        fields.put("command", command);
+        fields.put("options", options);
+    }
+
+    /** Whether the file is a record that vistac wrote. */
+    static boolean isOne(Path file) {
+        try {
+            return PROGRAM.equals(JSON.std.mapFrom(file.toFile()).get("program"));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    public RunRecord engine(Engine engine) {
+        fields.put("backend", engine.backend());
+        fields.put("device", engine.description());
+        return this;
+    }
+
+    /** The checksums are computed beside the run. */
+    public RunRecord inputs(List<Path> files) {
+        files.forEach(file -> checksums.put(file, CompletableFuture.supplyAsync(() -> Checksums.sha256(file))));
+        return this;
+    }
+
+    public RunRecord option(String name, @Nullable Object value) {
+        if (value != null) {
+            options.put(
+                    name,
+                    value instanceof Number || value instanceof Boolean || value instanceof List
+                            ? value
+                            : value.toString());
+        }
+        return this;
+    }
+
+    public RunRecord settings(Settings settings) {
+        option("k", settings.clusters()).option("seed", settings.seed()).option("gans", settings.gans());
+        settings.values()
+                .forEach((setting, value) ->
+                        options.put(setting.key(), setting.isWhole() ? (Object) value.intValue() : (Object) value));
+        return this;
+    }
+
+    public RunRecord samples(Samples samples, List<String> notes) {
+        fields.put("samples", samples.size());
+        fields.put(
+                "samples_with_no_view",
+                IntStream.range(0, samples.size())
+                        .filter(row -> samples.viewCount(row) == 0)
+                        .count());
+        fields.put(
+                "views",
+                IntStream.range(0, samples.views().size())
+                        .mapToObj(index -> view(samples, index))
+                        .toList());
+        fields.put("notes", notes);
+        return option("zero-rows", samples.zeroRows());
+    }
+
+    private static Map<String, Object> view(Samples samples, int index) {
+        Map<String, Object> view = new LinkedHashMap<>();
+        view.put("name", samples.views().get(index).name());
+        view.put("source", samples.views().get(index).source());
+        view.put("columns", samples.views().get(index).columns());
+        Map<String, Integer> rows = new LinkedHashMap<>();
+        samples.presenceCounts(index)
+                .forEach((presence, count) -> rows.put(presence.name().toLowerCase(Locale.ROOT), count));
+        view.put("rows", rows);
+        view.put("filled_cells", samples.filledCells(index));
+        return view;
+    }
+
+    public RunRecord scores(Scores scores) {
+        fields.put("metrics", new TreeMap<>(Map.of("acc", scores.acc(), "nmi", scores.nmi(), "ari", scores.ari())));
+        return this;
+    }
+
+    public RunRecord epochs(List<Epoch> epochs) {
+        Map<String, List<Double>> losses = new LinkedHashMap<>();
+        for (Epoch epoch : epochs) {
+            epochSeconds.add(epoch.seconds());
+            epoch.losses()
+                    .forEach((name, loss) -> losses.computeIfAbsent(name, unused -> new ArrayList<>())
+                            .add(loss));
+        }
+        fields.put("losses", losses);
+        return this;
+    }
+
+    /** The time so far. */
+    public double seconds() {
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    public String toJson() {
+        Map<String, Object> all = new LinkedHashMap<>(fields);
+        all.put(
+                "inputs",
+                checksums.entrySet().stream()
+                        .map(input -> new TreeMap<>(Map.of(
+                                "file",
+                                input.getKey().toString(),
+                                "sha256",
+                                input.getValue().join())))
+                        .toList());
+        all.put("seconds", new TreeMap<>(Map.of("total", seconds(), "epochs", epochSeconds)));
+        return Json.of(all);
+    }
+}
