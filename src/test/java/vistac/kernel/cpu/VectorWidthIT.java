@@ -1,0 +1,63 @@
+package vistac.kernel.cpu;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import vistac.Programs;
+import vistac.kernel.Backend;
+import vistac.kernel.KernelCases;
+
+/** Runs the kernel table in JVMs with narrower vectors, and with none. A JVM's vector width is fixed when it starts. */
+class VectorWidthIT {
+    public static void main(String[] arguments) {
+        try (Backend cpu = new CpuBackend(2)) {
+            KernelCases.names().forEach(name -> KernelCases.assertMatchesReference(name, cpu));
+            System.out.println(cpu.description() + " " + fingerprint(cpu));
+        }
+    }
+
+    private static int fingerprint(Backend backend) {
+        return Arrays.deepHashCode(KernelCases.names().stream()
+                .flatMap(name -> KernelCases.run(name, backend).stream())
+                .toArray());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-XX:UseAVX=2, 256", "-XX:MaxVectorSize=16, 128"})
+    void narrowerVectorsGiveTheSameBits(String flag, int bits) throws Exception {
+        assumeTrue(Microkernels.best().lanes() * Float.SIZE >= bits, "this processor has no vectors so wide");
+        String output = runWith("--add-modules=jdk.incubator.vector", flag);
+        try (Backend cpu = new CpuBackend(2)) {
+            assertTrue(output.contains(bits + "-bit vectors, 2 threads " + fingerprint(cpu)), output);
+        }
+    }
+
+    @Test
+    void worksWithoutTheVectorModuleAndNamesTheFlag() throws Exception {
+        String output = runWith();
+        assertTrue(output.contains("scalar loops") && output.contains("--add-modules jdk.incubator.vector"), output);
+    }
+
+    @Test
+    void worksWithoutFusedMultiplyAdd() throws Exception {
+        String output = runWith("--add-modules=jdk.incubator.vector", "-XX:-UseFMA");
+        assertTrue(output.contains("no fused multiply-add"), output);
+    }
+
+    private static String runWith(String... flags) throws Exception {
+        List<String> command = new ArrayList<>(List.of(Programs.JAVA, "-cp", System.getProperty("java.class.path")));
+        command.addAll(List.of(flags));
+        command.add(VectorWidthIT.class.getName());
+        Programs.Result result = Programs.run(Path.of("."), command);
+        assertEquals(0, result.status(), result.err());
+        return result.out();
+    }
+}
