@@ -6,6 +6,7 @@ import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -21,17 +22,15 @@ public class PeakBenchmark {
     private static final int CHAINS = 12;
     private static final int FLOP = 2 * CHAINS * (1 << 14);
 
-    private final float[] values = new float[(CHAINS + 1) * SPECIES.length()];
-
-    private FloatVector load(int chain) {
-        return FloatVector.fromArray(SPECIES, values, chain * SPECIES.length());
-    }
+    private final float[] values = new float[2 * SPECIES.length()];
 
     @Benchmark
-    @org.openjdk.jmh.annotations.OperationsPerInvocation(FLOP)
+    @OperationsPerInvocation(FLOP)
     public void fusedMultiplyAdd() {
-        FloatVector a = load(0), b = load(1), c = load(2), d = load(3), e = load(4), f = load(5);
-        FloatVector g = load(6), h = load(7), i = load(8), j = load(9), k = load(10), l = load(11), x = load(12);
+        // Distinct starts keep the JIT from merging the chains.
+        FloatVector x = FloatVector.fromArray(SPECIES, values, 0);
+        FloatVector a = x.add(1), b = x.add(2), c = x.add(3), d = x.add(4), e = x.add(5), f = x.add(6);
+        FloatVector g = x.add(7), h = x.add(8), i = x.add(9), j = x.add(10), k = x.add(11), l = x.add(12);
         for (int round = 0; round < FLOP / (2 * CHAINS * SPECIES.length()); round++) {
             a = x.fma(x, a);
             b = x.fma(x, b);
@@ -46,6 +45,6 @@ public class PeakBenchmark {
             k = x.fma(x, k);
             l = x.fma(x, l);
         }
-        a.fma(b, c).fma(d, e).fma(f, g).fma(h, i).fma(j, k).fma(l, x).intoArray(values, 0);
+        a.fma(b, c).fma(d, e).fma(f, g).fma(h, i).fma(j, k).fma(l, x).intoArray(values, SPECIES.length());
     }
 }

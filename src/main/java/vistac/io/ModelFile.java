@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 import vistac.array.Shape;
 import vistac.error.InputException;
 
@@ -134,7 +135,7 @@ public record ModelFile(Map<String, String> metadata, Map<String, Values> tensor
     /** Over the metadata and the tensors, each in order of name. */
     private String checksum() throws IOException {
         CRC32C crc = new CRC32C();
-        try (OutputStream out = new java.util.zip.CheckedOutputStream(OutputStream.nullOutputStream(), crc)) {
+        try (OutputStream out = new CheckedOutputStream(OutputStream.nullOutputStream(), crc)) {
             for (Map.Entry<String, String> entry : new TreeMap<>(metadata).entrySet()) {
                 out.write((entry.getKey() + "=" + entry.getValue() + "\n").getBytes(StandardCharsets.UTF_8));
             }

@@ -20,7 +20,7 @@ public final class KernelCases {
     private static final int[] SIZES = {1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 65, 119};
 
     private static final int[][] LARGE_PRODUCTS = {
-        {64, 257, 300}, {201, 530, 35}, {13, 64, 2100}, {400, 40, 70}, {450, 300, 290}
+        {64, 257, 300}, {201, 530, 35}, {13, 64, 2100}, {400, 40, 70}, {450, 300, 290}, {37, 1031, 263}
     };
     private static final int DRAWS_PER_CASE = 12;
     private static final double TOLERANCE = 2e-5;

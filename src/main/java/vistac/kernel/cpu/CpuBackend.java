@@ -235,6 +235,7 @@ public final class CpuBackend implements Backend {
         int[] row = HostIndices.valuesOf(rows);
         int perBlock = blocks.get(0).rows();
         int columns = out.columns();
+
         return workers.split(row.length, columns, (from, to) -> {
             for (int i = from; i < to; i++) {
                 System.arraycopy(

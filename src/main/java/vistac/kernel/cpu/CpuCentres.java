@@ -20,12 +20,7 @@ final class CpuCentres {
     }
 
     Kernel squaredDistances(Buffer points, Buffer centres, Buffer out) {
-        float[] result = Floats.of(out);
-        int k = centres.rows();
-        return distances(
-                points,
-                centres,
-                (block, at, row, column, count) -> System.arraycopy(block, at, result, row * k + column, count));
+        return distances(points, centres, Gemm.storeIn(Floats.of(out), out.columns()));
     }
 
     Kernel nearestCentre(Buffer points, Buffer centres, Indices nearest, Buffer distances) {

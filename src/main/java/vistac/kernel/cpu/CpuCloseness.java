@@ -34,7 +34,7 @@ final class CpuCloseness {
     Kernel value(Buffer out) {
         float[] sums = new float[groups * stride];
         return () -> {
-            micro.transpose(x, 0, groups * width, rows, groups * width, byColumn, 0, stride);
+            Rows.transpose(x, 0, groups * width, rows, groups * width, byColumn, 0, stride);
             Arrays.fill(sums, 0);
             for (int group = 0; group < groups; group++) {
                 for (int first = 0; first < rows; first += lanes) {
@@ -42,7 +42,7 @@ final class CpuCloseness {
                     micro.addRows(pairs, 0, rows, lanes, sums, group * stride + first);
                 }
             }
-            micro.transpose(sums, 0, stride, groups, rows, Floats.of(out), 0, groups);
+            Rows.transpose(sums, 0, stride, groups, rows, Floats.of(out), 0, groups);
         };
     }
 
@@ -50,15 +50,15 @@ final class CpuCloseness {
         float[] weights = new float[groups * stride];
         float[] slopes = new float[byColumn.length];
         return () -> {
-            micro.transpose(x, 0, groups * width, rows, groups * width, byColumn, 0, stride);
-            micro.transpose(Floats.of(upstream), 0, groups, rows, groups, weights, 0, stride);
+            Rows.transpose(x, 0, groups * width, rows, groups * width, byColumn, 0, stride);
+            Rows.transpose(Floats.of(upstream), 0, groups, rows, groups, weights, 0, stride);
             for (int group = 0; group < groups; group++) {
                 for (int first = 0; first < rows; first += lanes) {
                     measurePairs(group, first);
                     differentiatePairs(group, first, weights, slopes);
                 }
             }
-            micro.transpose(slopes, 0, stride, groups * width, rows, Floats.of(out), 0, groups * width);
+            Rows.transpose(slopes, 0, stride, groups * width, rows, Floats.of(out), 0, groups * width);
         };
     }
 

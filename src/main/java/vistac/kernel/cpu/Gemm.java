@@ -12,8 +12,7 @@ import vistac.kernel.Product;
 
 /**
  * The one loop nest behind every matrix product. A thread computes a block of the result in its own scratch, from packed
- * copies of the factors, and hands it to a {@link Sink} while it is still in cache. Each value is one chain of fused
- * multiply-adds in order of depth, so neither the blocking nor the thread count changes it.
+ * copies of the factors, and hands it to a {@link Sink} while it is still in cache. Each value is summed in an order that the shapes alone decide, so neither the blocking nor the thread count changes it.
  */
 final class Gemm {
     /** Takes finished values of the product: {@code count} of them in one row, from {@code block[at]} on. */
@@ -31,6 +30,11 @@ final class Gemm {
 
     /** Multiply-adds that take as long as one simple operation on a float. */
     private static final int FMAS_PER_COST = 8;
+
+    // A product with few rows and a large, deep B is bound by reading B.
+    private static final int THIN_ROWS = 128;
+    private static final int DEEP = 512;
+    private static final int LARGE_B = 256 * 1024;
 
     private static final class Scratch {
         final float[] a = new float[MAX_BLOCK_ROWS * A_STRIDE]; // [rows, depth]
@@ -56,20 +60,59 @@ final class Gemm {
 
     /** Sends product + bias to the sink, from any thread and in any order. */
     Kernel multiply(Product product, @Nullable Buffer bias, Sink sink) {
-        int tasks = tasksFor(product);
-        // Each task packs its own rows of A and its own columns of B, so the squarest grid packs the least.
+        if (product.rows() <= THIN_ROWS
+                && product.depth() >= DEEP
+                && product.b().size() >= LARGE_B
+                && !product.transposeB()) {
+            return multiplyInHalves(product, bias, sink);
+        }
+        return onGrid(product, 0, product.depth(), bias, sink, tasksFor(product));
+    }
+
+    /**
+     * Sums the two halves of the depth apart. A thread then reads one unbroken run of B, and where B is a layer's weights,
+     * the same run that it will update. Cores that share no cache otherwise pass all the weights back and forth each step.
+     */
+    private Kernel multiplyInHalves(Product product, @Nullable Buffer bias, Sink sink) {
+        int columns = product.columns();
+        int middle = roundUp(product.depth() / 2, CACHE_LINE);
+        int tasks = Math.max(1, tasksFor(product) / 2);
+        float[] firstSums = new float[product.rows() * columns];
+        float[] secondSums = new float[firstSums.length];
+        Job first = onGrid(product, 0, middle, bias, storeIn(firstSums, columns), tasks);
+        Job second = onGrid(product, middle, product.depth(), null, storeIn(secondSums, columns), tasks);
+        IntConsumer task = i -> (i < first.tasks ? first : second).runTask(i % first.tasks);
+        Kernel add = workers.split(product.rows(), 2L * columns, (from, to) -> {
+            for (int row = from; row < to; row++) {
+                micro.addRows(secondSums, row * columns, 1, columns, firstSums, row * columns);
+                sink.accept(firstSums, row * columns, row, 0, columns);
+            }
+        });
+        return () -> {
+            workers.run(2 * first.tasks, task);
+            add.run();
+        };
+    }
+
+    /** Copies the values into a row-major matrix. */
+    static Sink storeIn(float[] out, int columns) {
+        return (block, at, row, column, count) -> System.arraycopy(block, at, out, row * columns + column, count);
+    }
+
+    /** Each task packs its own rows of A and its own columns of B, so the squarest grid of tasks packs the least. */
+    private Job onGrid(Product product, int firstTerm, int endTerm, @Nullable Buffer bias, Sink sink, int tasks) {
         int rowParts = 1;
         for (int parts = 2; parts <= tasks; parts++) {
             if (tasks % parts == 0 && perimeter(product, parts, tasks) <= perimeter(product, rowParts, tasks)) {
                 rowParts = parts;
             }
         }
-        return new Job(product, bias, sink, rowParts, tasks / rowParts);
+        return new Job(product, firstTerm, endTerm, bias, sink, rowParts, tasks / rowParts);
     }
 
     /** As {@link #multiply}, but one thread sends all of a row, from left to right. */
     Kernel multiplyByRows(Product product, Sink sink) {
-        return new Job(product, null, sink, tasksFor(product), 1);
+        return new Job(product, 0, product.depth(), null, sink, tasksFor(product), 1);
     }
 
     private int tasksFor(Product product) {
@@ -104,6 +147,9 @@ final class Gemm {
         private final int rows;
         private final int depth;
         private final int columns;
+        private final int firstTerm;
+        private final int endTerm;
+        private final int tasks;
         private final int rowsPerTask;
         private final int columnsPerTask;
         private final int blockRows;
@@ -112,7 +158,14 @@ final class Gemm {
         private final int blockStride;
         private final IntConsumer task = this::runTask;
 
-        Job(Product product, @Nullable Buffer bias, Sink sink, int rowParts, int columnParts) {
+        Job(
+                Product product,
+                int firstTerm,
+                int endTerm,
+                @Nullable Buffer bias,
+                Sink sink,
+                int rowParts,
+                int columnParts) {
             a = Floats.of(product.a());
             b = Floats.of(product.b());
             transposeA = product.transposeA();
@@ -124,18 +177,21 @@ final class Gemm {
             columns = product.columns();
             rowsPerTask = roundUp(ceilDiv(rows, rowParts), tileRows);
             columnsPerTask = roundUp(ceilDiv(columns, columnParts), tileColumns);
-            blockDepth = evenPiece(depth, MAX_DEPTH, CACHE_LINE);
+            this.firstTerm = firstTerm;
+            this.endTerm = endTerm;
+            tasks = ceilDiv(rows, rowsPerTask) * ceilDiv(columns, columnsPerTask);
+            blockDepth = evenPiece(endTerm - firstTerm, MAX_DEPTH, CACHE_LINE);
             blockColumns =
                     evenPiece(columnsPerTask, Math.min(MAX_BLOCK_COLUMNS, PACKED_B_SIZE / blockDepth), tileColumns);
             blockStride = blockColumns + CACHE_LINE;
             // With one block of depth B stays packed, so thin blocks cost nothing and stay nearer the core.
-            int mostRows = depth <= blockDepth ? 2 * tileRows : Math.min(MAX_BLOCK_ROWS, BLOCK_SIZE / blockColumns);
+            int mostRows = staysPacked() ? 2 * tileRows : Math.min(MAX_BLOCK_ROWS, BLOCK_SIZE / blockColumns);
             blockRows = evenPiece(rowsPerTask, mostRows, tileRows);
         }
 
         @Override
         public void run() {
-            workers.run(ceilDiv(rows, rowsPerTask) * ceilDiv(columns, columnsPerTask), task);
+            workers.run(tasks, task);
         }
 
         private void runTask(int index) {
@@ -150,17 +206,21 @@ final class Gemm {
                 loadStart(scratch.start, column, width);
                 for (int row = firstRow; row < endRow; row += blockRows) {
                     int height = Math.min(blockRows, endRow - row);
-                    for (int k = 0; k < depth; k += blockDepth) {
-                        int terms = Math.min(blockDepth, depth - k);
-                        if (row == firstRow || depth > blockDepth) {
+                    for (int k = firstTerm; k < endTerm; k += blockDepth) {
+                        int terms = Math.min(blockDepth, endTerm - k);
+                        if (row == firstRow || !staysPacked()) {
                             packB(scratch.b, k, terms, column, width);
                         }
                         packA(scratch.a, row, height, k, terms);
-                        multiplyBlock(scratch, height, terms, width, k == 0);
+                        multiplyBlock(scratch, height, terms, width, k == firstTerm);
                     }
                     send(scratch.block, row, height, column, width);
                 }
             }
+        }
+
+        private boolean staysPacked() {
+            return endTerm - firstTerm <= blockDepth;
         }
 
         private void loadStart(float[] start, int column, int width) {
@@ -174,7 +234,7 @@ final class Gemm {
 
         private void packA(float[] packed, int row, int height, int k, int terms) {
             if (transposeA) {
-                micro.transpose(a, k * rows + row, rows, terms, height, packed, 0, A_STRIDE);
+                Rows.transpose(a, k * rows + row, rows, terms, height, packed, 0, A_STRIDE);
                 return;
             }
             for (int i = 0; i < height; i++) {
@@ -186,7 +246,7 @@ final class Gemm {
             if (transposeB) {
                 for (int j = 0; j < width; j += tileColumns) {
                     int count = Math.min(tileColumns, width - j);
-                    micro.transpose(b, (column + j) * depth + k, depth, count, terms, packed, j * terms, tileColumns);
+                    Rows.transpose(b, (column + j) * depth + k, depth, count, terms, packed, j * terms, tileColumns);
                 }
                 return;
             }

@@ -45,9 +45,6 @@ interface Microkernels {
     /** Copies [depth, panels · tileColumns] values into consecutive panels of [depth, tileColumns]. */
     void packPanels(float[] x, int at, int stride, int depth, int panels, float[] out);
 
-    /** out[j, i] = x[i, j], for x of [rows, columns]. */
-    void transpose(float[] x, int at, int stride, int rows, int columns, float[] out, int outAt, int outStride);
-
     /** out = 0 where gate ≤ 0, and x elsewhere. */
     void gate(float[] x, int xAt, float[] gate, int gateAt, float[] out, int outAt, int count);
 

@@ -73,15 +73,8 @@ final class PlainMicrokernels implements Microkernels {
             c12 = fma(a1, b[row + 2], c12);
             c13 = fma(a1, b[row + 3], c13);
         }
-        storeRow(c, cAt, c00, c01, c02, c03);
-        storeRow(c, cAt + cStride, c10, c11, c12, c13);
-    }
-
-    private static void storeRow(float[] c, int at, float c0, float c1, float c2, float c3) {
-        c[at] = c0;
-        c[at + 1] = c1;
-        c[at + 2] = c2;
-        c[at + 3] = c3;
+        Rows.storeFour(c, cAt, c00, c01, c02, c03);
+        Rows.storeFour(c, cAt + cStride, c10, c11, c12, c13);
     }
 
     @Override
@@ -94,15 +87,6 @@ final class PlainMicrokernels implements Microkernels {
                         out,
                         (panel * depth + k) * TILE_COLUMNS,
                         TILE_COLUMNS);
-            }
-        }
-    }
-
-    @Override
-    public void transpose(float[] x, int at, int stride, int rows, int columns, float[] out, int outAt, int outStride) {
-        for (int i = 0; i < rows; i++) {
-            for (int j = 0; j < columns; j++) {
-                out[outAt + j * outStride + i] = x[at + i * stride + j];
             }
         }
     }

@@ -1,6 +1,6 @@
 package vistac.kernel.cpu;
 
-/** Scalar loops over a run of values, with a fixed order of summation. */
+/** Scalar loops that serve at every vector width. Sums have a fixed order. */
 final class Rows {
     private Rows() {}
 
@@ -27,6 +27,35 @@ final class Rows {
             s0 += x[i] * x[i];
         }
         return (s0 + s1) + (s2 + s3);
+    }
+
+    /** out[j, i] = x[i, j], for x of [rows, columns]. Four rows at a time beat the Vector API's shuffles. */
+    static void transpose(float[] x, int at, int stride, int rows, int columns, float[] out, int outAt, int outStride) {
+        int i = 0;
+        for (; i + 4 <= rows; i += 4) {
+            int from = at + i * stride;
+            for (int j = 0; j < columns; j++) {
+                storeFour(
+                        out,
+                        outAt + j * outStride + i,
+                        x[from + j],
+                        x[from + stride + j],
+                        x[from + 2 * stride + j],
+                        x[from + 3 * stride + j]);
+            }
+        }
+        for (; i < rows; i++) {
+            for (int j = 0; j < columns; j++) {
+                out[outAt + j * outStride + i] = x[at + i * stride + j];
+            }
+        }
+    }
+
+    static void storeFour(float[] out, int at, float first, float second, float third, float fourth) {
+        out[at] = first;
+        out[at + 1] = second;
+        out[at + 2] = third;
+        out[at + 3] = fourth;
     }
 
     static void divide(float[] x, int at, int count, float divisor) {

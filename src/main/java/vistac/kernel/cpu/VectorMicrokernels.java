@@ -1,5 +1,7 @@
 package vistac.kernel.cpu;
 
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LE;
@@ -18,8 +20,8 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The microkernels on the Vector API, at the processor's widest vectors. A vector that crosses a call is boxed unless
- * the call is inlined, so the only helpers that return one are a single line.
+ * The microkernels on the Vector API, at the processor's widest vectors. Two things make the JIT box vectors, which is
+ * many times slower: passing one to or from any method of ours, however small, and using a second float species.
  */
 final class VectorMicrokernels implements Microkernels {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
@@ -29,6 +31,8 @@ final class VectorMicrokernels implements Microkernels {
     private static final int TILE_ROWS = LANES >= 16 ? 8 : 6;
 
     private static final int TILE_COLUMNS = 2 * LANES;
+    private static final int BAND_ROWS = 16;
+
     private static final PlainMicrokernels EDGE = new PlainMicrokernels();
 
     private VectorMicrokernels() {}
@@ -36,14 +40,6 @@ final class VectorMicrokernels implements Microkernels {
     /** Returns the interface, so that verifying a caller does not load this class where the module is absent. */
     static Microkernels create() {
         return new VectorMicrokernels();
-    }
-
-    private static FloatVector load(float[] x, int at) {
-        return FloatVector.fromArray(SPECIES, x, at);
-    }
-
-    private static FloatVector all(float value) {
-        return FloatVector.broadcast(SPECIES, value);
     }
 
     @Override
@@ -80,46 +76,47 @@ final class VectorMicrokernels implements Microkernels {
             int cAt,
             int cStride) {
         int s = startAt;
-        FloatVector left0 = load(start, s), right0 = load(start, s + LANES);
+        FloatVector left0 = fromArray(SPECIES, start, s), right0 = fromArray(SPECIES, start, s + LANES);
         s += startStride;
-        FloatVector left1 = load(start, s), right1 = load(start, s + LANES);
+        FloatVector left1 = fromArray(SPECIES, start, s), right1 = fromArray(SPECIES, start, s + LANES);
         s += startStride;
-        FloatVector left2 = load(start, s), right2 = load(start, s + LANES);
+        FloatVector left2 = fromArray(SPECIES, start, s), right2 = fromArray(SPECIES, start, s + LANES);
         s += startStride;
-        FloatVector left3 = load(start, s), right3 = load(start, s + LANES);
+        FloatVector left3 = fromArray(SPECIES, start, s), right3 = fromArray(SPECIES, start, s + LANES);
         s += startStride;
-        FloatVector left4 = load(start, s), right4 = load(start, s + LANES);
+        FloatVector left4 = fromArray(SPECIES, start, s), right4 = fromArray(SPECIES, start, s + LANES);
         s += startStride;
-        FloatVector left5 = load(start, s), right5 = load(start, s + LANES);
+        FloatVector left5 = fromArray(SPECIES, start, s), right5 = fromArray(SPECIES, start, s + LANES);
         s += TILE_ROWS == 8 ? startStride : 0;
-        FloatVector left6 = load(start, s), right6 = load(start, s + LANES);
+        FloatVector left6 = fromArray(SPECIES, start, s), right6 = fromArray(SPECIES, start, s + LANES);
         s += TILE_ROWS == 8 ? startStride : 0;
-        FloatVector left7 = load(start, s), right7 = load(start, s + LANES);
+        FloatVector left7 = fromArray(SPECIES, start, s), right7 = fromArray(SPECIES, start, s + LANES);
         for (int k = 0; k < depth; k++) {
-            FloatVector left = load(b, bAt + k * TILE_COLUMNS), right = load(b, bAt + k * TILE_COLUMNS + LANES);
-            FloatVector x = all(a[aAt + k]);
+            FloatVector left = fromArray(SPECIES, b, bAt + k * TILE_COLUMNS),
+                    right = fromArray(SPECIES, b, bAt + k * TILE_COLUMNS + LANES);
+            FloatVector x = broadcast(SPECIES, a[aAt + k]);
             left0 = x.fma(left, left0);
             right0 = x.fma(right, right0);
-            x = all(a[aAt + k + A_STRIDE]);
+            x = broadcast(SPECIES, a[aAt + k + A_STRIDE]);
             left1 = x.fma(left, left1);
             right1 = x.fma(right, right1);
-            x = all(a[aAt + k + 2 * A_STRIDE]);
+            x = broadcast(SPECIES, a[aAt + k + 2 * A_STRIDE]);
             left2 = x.fma(left, left2);
             right2 = x.fma(right, right2);
-            x = all(a[aAt + k + 3 * A_STRIDE]);
+            x = broadcast(SPECIES, a[aAt + k + 3 * A_STRIDE]);
             left3 = x.fma(left, left3);
             right3 = x.fma(right, right3);
-            x = all(a[aAt + k + 4 * A_STRIDE]);
+            x = broadcast(SPECIES, a[aAt + k + 4 * A_STRIDE]);
             left4 = x.fma(left, left4);
             right4 = x.fma(right, right4);
-            x = all(a[aAt + k + 5 * A_STRIDE]);
+            x = broadcast(SPECIES, a[aAt + k + 5 * A_STRIDE]);
             left5 = x.fma(left, left5);
             right5 = x.fma(right, right5);
             if (TILE_ROWS == 8) {
-                x = all(a[aAt + k + 6 * A_STRIDE]);
+                x = broadcast(SPECIES, a[aAt + k + 6 * A_STRIDE]);
                 left6 = x.fma(left, left6);
                 right6 = x.fma(right, right6);
-                x = all(a[aAt + k + 7 * A_STRIDE]);
+                x = broadcast(SPECIES, a[aAt + k + 7 * A_STRIDE]);
                 left7 = x.fma(left, left7);
                 right7 = x.fma(right, right7);
             }
@@ -144,29 +141,35 @@ final class VectorMicrokernels implements Microkernels {
         }
     }
 
+    /** A band of rows at a time: the reads still run along x, and each panel's writes fill whole cache lines. */
     @Override
     public void packPanels(float[] x, int at, int stride, int depth, int panels, float[] out) {
-        for (int k = 0; k < depth; k++) {
+        for (int band = 0; band < depth; band += BAND_ROWS) {
             for (int panel = 0; panel < panels; panel++) {
-                int from = at + k * stride + panel * TILE_COLUMNS;
-                int to = (panel * depth + k) * TILE_COLUMNS;
-                load(x, from).intoArray(out, to);
-                load(x, from + LANES).intoArray(out, to + LANES);
+                copyBand(
+                        x,
+                        at + band * stride + panel * TILE_COLUMNS,
+                        stride,
+                        Math.min(BAND_ROWS, depth - band),
+                        out,
+                        (panel * depth + band) * TILE_COLUMNS);
             }
         }
     }
 
-    @Override
-    public void transpose(float[] x, int at, int stride, int rows, int columns, float[] out, int outAt, int outStride) {
-        EDGE.transpose(x, at, stride, rows, columns, out, outAt, outStride);
+    private static void copyBand(float[] x, int at, int stride, int rows, float[] out, int outAt) {
+        for (int k = 0; k < rows; k++) {
+            fromArray(SPECIES, x, at + k * stride).intoArray(out, outAt + k * TILE_COLUMNS);
+            fromArray(SPECIES, x, at + k * stride + LANES).intoArray(out, outAt + k * TILE_COLUMNS + LANES);
+        }
     }
 
     @Override
     public void gate(float[] x, int xAt, float[] gate, int gateAt, float[] out, int outAt, int count) {
         int whole = SPECIES.loopBound(count);
         for (int i = 0; i < whole; i += LANES) {
-            load(x, xAt + i)
-                    .blend(all(0), load(gate, gateAt + i).compare(LE, all(0)))
+            fromArray(SPECIES, x, xAt + i)
+                    .blend(0f, fromArray(SPECIES, gate, gateAt + i).compare(LE, 0f))
                     .intoArray(out, outAt + i);
         }
         EDGE.gate(x, xAt + whole, gate, gateAt + whole, out, outAt + whole, count - whole);
@@ -175,14 +178,19 @@ final class VectorMicrokernels implements Microkernels {
     @Override
     public void adam(float[] gradient, int gradientAt, AdamUpdate update, int at, int count) {
         float[] weights = update.weights, ms = update.m, vs = update.v;
-        FloatVector epsilon = all(update.epsilon), step = all(-update.stepSize), floor = all(AdamUpdate.FLOOR);
+        FloatVector epsilon = broadcast(SPECIES, update.epsilon),
+                step = broadcast(SPECIES, -update.stepSize),
+                floor = broadcast(SPECIES, AdamUpdate.FLOOR);
         int whole = SPECIES.loopBound(count);
         for (int i = 0; i < whole; i += LANES) {
-            FloatVector g = load(gradient, gradientAt + i);
-            FloatVector m = load(ms, at + i).fma(all(AdamUpdate.KEEP_M), g.fma(all(AdamUpdate.TAKE_M), floor));
-            FloatVector v = load(vs, at + i)
-                    .fma(all(AdamUpdate.KEEP_V), g.mul(all(AdamUpdate.TAKE_V)).fma(g, floor));
-            FloatVector w = m.div(v.sqrt().add(epsilon)).fma(step, load(weights, at + i));
+            FloatVector g = fromArray(SPECIES, gradient, gradientAt + i);
+            FloatVector m = fromArray(SPECIES, ms, at + i)
+                    .fma(broadcast(SPECIES, AdamUpdate.KEEP_M), g.fma(broadcast(SPECIES, AdamUpdate.TAKE_M), floor));
+            FloatVector v = fromArray(SPECIES, vs, at + i)
+                    .fma(
+                            broadcast(SPECIES, AdamUpdate.KEEP_V),
+                            g.mul(AdamUpdate.TAKE_V).fma(g, floor));
+            FloatVector w = m.div(v.sqrt().add(epsilon)).fma(step, fromArray(SPECIES, weights, at + i));
             m.intoArray(ms, at + i);
             v.intoArray(vs, at + i);
             w.intoArray(weights, at + i);
@@ -195,14 +203,17 @@ final class VectorMicrokernels implements Microkernels {
     public void exp(float[] x, int at, int count) {
         int whole = SPECIES.loopBound(count);
         for (int i = 0; i < whole; i += LANES) {
-            FloatVector value = load(x, at + i);
-            value = value.blend(all(EXP_FLOOR), value.compare(LT, all(EXP_FLOOR)));
-            FloatVector rounded = value.fma(all(LOG2_E), all(ROUNDER));
-            FloatVector n = rounded.sub(all(ROUNDER));
-            FloatVector r = n.fma(all(-LN2_LOW), n.fma(all(-LN2_HIGH), value));
-            FloatVector series =
-                    r.fma(all(1f / 720), all(1f / 120)).fma(r, all(1f / 24)).fma(r, all(1f / 6));
-            series = series.fma(r, all(0.5f)).fma(r, all(1)).fma(r, all(1));
+            FloatVector value = fromArray(SPECIES, x, at + i);
+            value = value.blend(EXP_FLOOR, value.compare(LT, EXP_FLOOR));
+            FloatVector rounded = value.fma(broadcast(SPECIES, LOG2_E), broadcast(SPECIES, ROUNDER));
+            FloatVector n = rounded.sub(ROUNDER);
+            FloatVector r = n.fma(broadcast(SPECIES, -LN2_LOW), n.fma(broadcast(SPECIES, -LN2_HIGH), value));
+            FloatVector series = r.fma(broadcast(SPECIES, 1f / 720), broadcast(SPECIES, 1f / 120))
+                    .fma(r, broadcast(SPECIES, 1f / 24))
+                    .fma(r, broadcast(SPECIES, 1f / 6));
+            series = series.fma(r, broadcast(SPECIES, 0.5f))
+                    .fma(r, broadcast(SPECIES, 1f))
+                    .fma(r, broadcast(SPECIES, 1f));
             IntVector power =
                     rounded.reinterpretAsInts().add(Float.MAX_EXPONENT).lanewise(LSHL, MANTISSA_BITS);
             series.mul(power.reinterpretAsFloats()).intoArray(x, at + i);
@@ -214,46 +225,46 @@ final class VectorMicrokernels implements Microkernels {
     public void log(float[] x, int at, int count) {
         int whole = SPECIES.loopBound(count);
         for (int i = 0; i < whole; i += LANES) {
-            FloatVector value = load(x, at + i);
+            FloatVector value = fromArray(SPECIES, x, at + i);
             IntVector bits = value.reinterpretAsInts();
             IntVector exponent = bits.sub(SQRT_HALF_BITS).lanewise(ASHR, MANTISSA_BITS);
             FloatVector m = bits.sub(exponent.lanewise(LSHL, MANTISSA_BITS)).reinterpretAsFloats();
             FloatVector n = exponent.add(Float.floatToRawIntBits(ROUNDER))
                     .reinterpretAsFloats()
-                    .sub(all(ROUNDER));
-            FloatVector s = m.sub(all(1)).div(m.add(all(1)));
+                    .sub(ROUNDER);
+            FloatVector s = m.sub(1).div(m.add(1));
             FloatVector s2 = s.mul(s);
-            FloatVector series = s2.fma(all(2f / 9), all(2f / 7))
-                    .fma(s2, all(2f / 5))
-                    .fma(s2, all(2f / 3))
-                    .fma(s2, all(2));
-            FloatVector log = n.fma(all(LN2_HIGH), n.fma(all(LN2_LOW), s.mul(series)));
-            value.fma(all(0), log).intoArray(x, at + i);
+            FloatVector series = s2.fma(broadcast(SPECIES, 2f / 9), broadcast(SPECIES, 2f / 7))
+                    .fma(s2, broadcast(SPECIES, 2f / 5))
+                    .fma(s2, broadcast(SPECIES, 2f / 3))
+                    .fma(s2, broadcast(SPECIES, 2f));
+            FloatVector log = n.fma(broadcast(SPECIES, LN2_HIGH), n.fma(broadcast(SPECIES, LN2_LOW), s.mul(series)));
+            value.fma(broadcast(SPECIES, 0f), log).intoArray(x, at + i);
         }
         EDGE.log(x, at + whole, count - whole);
     }
 
     @Override
     public void subtractGaps(float[] x, int at, int lanesAt, int count, float[] pairs) {
-        FloatVector own = load(x, lanesAt);
+        FloatVector own = fromArray(SPECIES, x, lanesAt);
         for (int i = 0; i < count; i++) {
-            load(pairs, i * LANES).sub(own.sub(all(x[at + i])).abs()).intoArray(pairs, i * LANES);
+            fromArray(SPECIES, pairs, i * LANES).sub(own.sub(x[at + i]).abs()).intoArray(pairs, i * LANES);
         }
     }
 
     @Override
     public void scaleBySums(float[] x, int at, int lanesAt, int count, float[] pairs) {
-        FloatVector own = load(x, lanesAt);
+        FloatVector own = fromArray(SPECIES, x, lanesAt);
         for (int i = 0; i < count; i++) {
-            load(pairs, i * LANES).mul(own.add(all(x[at + i]))).intoArray(pairs, i * LANES);
+            fromArray(SPECIES, pairs, i * LANES).mul(own.add(x[at + i])).intoArray(pairs, i * LANES);
         }
     }
 
     @Override
     public void signedSums(float[] x, int at, int lanesAt, int count, float[] pairs, float[] out, int outAt) {
-        FloatVector own = load(x, lanesAt), zero = all(0), above = zero, below = zero;
+        FloatVector own = fromArray(SPECIES, x, lanesAt), zero = broadcast(SPECIES, 0f), above = zero, below = zero;
         for (int i = 0; i < count; i++) {
-            FloatVector other = all(x[at + i]), pair = load(pairs, i * LANES);
+            FloatVector other = broadcast(SPECIES, x[at + i]), pair = fromArray(SPECIES, pairs, i * LANES);
             above = above.add(zero.blend(pair, other.compare(GT, own)));
             below = below.add(zero.blend(pair, other.compare(LT, own)));
         }
@@ -264,9 +275,9 @@ final class VectorMicrokernels implements Microkernels {
     public void addRows(float[] x, int at, int rows, int columns, float[] out, int outAt) {
         int whole = SPECIES.loopBound(columns);
         for (int j = 0; j < whole; j += LANES) {
-            FloatVector sum = load(out, outAt + j);
+            FloatVector sum = fromArray(SPECIES, out, outAt + j);
             for (int i = 0; i < rows; i++) {
-                sum = sum.add(load(x, at + i * columns + j));
+                sum = sum.add(fromArray(SPECIES, x, at + i * columns + j));
             }
             sum.intoArray(out, outAt + j);
         }
