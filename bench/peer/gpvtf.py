@@ -171,10 +171,10 @@ class Gpvtf:
         return total / GENERATOR_STEPS, descend(self.discriminator_adams[m], loss)
 
     def epoch(self) -> None:
-        for batch in torch.randperm(len(self.views[0])).split(BATCH):
+        for batch in torch.split(torch.randperm(len(self.views[0])), BATCH):
             self.encoder_step(batch)
         self.encode()
-        for batch in self.complete[torch.randperm(len(self.complete))].split(BATCH):
+        for batch in torch.split(self.complete[torch.randperm(len(self.complete))], BATCH):
             for m in range(2):
                 self.gan_round(m, batch)
         self.fuse(self.noise)

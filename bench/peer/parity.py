@@ -24,7 +24,7 @@ def mix(state: NDArray[np.uint64], position: NDArray[np.int64]) -> NDArray[np.ui
     z = state + (position + 1).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
+    return np.asarray(z ^ (z >> np.uint64(31)))
 
 
 @dataclass

@@ -78,6 +78,9 @@ public final class DatasetReader {
         }
 
         Dataset dataset(List<String> references) {
+            if (labels != null) {
+                find(labels).keepFromFeatures();
+            }
             List<Optional<Orientation.Stored>> slots =
                     references.stream().flatMap(this::views).toList();
             List<Orientation.Stored> given =

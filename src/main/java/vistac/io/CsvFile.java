@@ -137,6 +137,7 @@ final class CsvFile implements Container {
         public List<String> words(int expected) {
             return FileErrors.reading(file, () -> {
                 int column = selected == ALL ? labelColumn() : selected;
+
                 List<String> words = read(line -> CsvCell.word(line.cells().get(column)));
                 // Above a column of words, a header or a title shows only by being one too many and never recurring.
                 int extra = words.size() - expected;
@@ -150,6 +151,13 @@ final class CsvFile implements Container {
                 }
                 return words;
             });
+        }
+
+        @Override
+        public void keepFromFeatures() {
+            if (selected != ALL && roles[selected] == Role.FEATURE) {
+                roles[selected] = Role.LABEL;
+            }
         }
 
         private int labelColumn() {

@@ -1,5 +1,6 @@
 package vistac.io;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
@@ -24,25 +25,35 @@ record CsvLines(Path file, char separator) {
     }
 
     /** Commas come after tabs and semicolons, beside which they are decimal marks. */
-    private static final String SEPARATORS = "\t;|, ";
+    private static final char[] SEPARATORS = {'\t', ';', '|', ',', ' '};
 
     private static final int SAMPLE_LINES = 64;
     private static final Pattern SPACES = Pattern.compile("\\s+");
 
     /** Takes the first separator that cuts most of the opening lines into several cells. */
     static CsvLines of(Path file) throws IOException {
-        for (char separator : SEPARATORS.toCharArray()) {
+        for (char separator : SEPARATORS) {
             CsvLines lines = new CsvLines(file, separator);
-            List<Line> sample = lines.sample();
-            long cut = sample.stream()
-                    .filter(line -> line.cells.size() > 1
-                            && (separator != ' ' || line.cells.stream().noneMatch(CsvCell::isText)))
-                    .count();
-            if (2 * cut > sample.size()) {
+            if (lines.cutsMostLines()) {
                 return lines;
             }
         }
         return new CsvLines(file, ',');
+    }
+
+    private boolean cutsMostLines() throws IOException {
+        try {
+            List<Line> sample = sample();
+            return 2
+                            * sample.stream()
+                                    .filter(line -> line.cells.size() > 1
+                                            && (separator != ' '
+                                                    || line.cells.stream().noneMatch(CsvCell::isText)))
+                                    .count()
+                    > sample.size();
+        } catch (CsvParseException quoteBeforeAnotherSeparator) {
+            return false;
+        }
     }
 
     List<Line> sample() throws IOException {
@@ -58,7 +69,6 @@ record CsvLines(Path file, char separator) {
                 .detectBomHeader(true)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .allowExtraCharsAfterClosingQuote(true)
                 .ofCsvRecord(file)
                 .stream()
                 .filter(row -> row.getFieldCount() > 1

@@ -21,6 +21,9 @@ public interface Item {
      */
     List<String> words(int expected);
 
+    /** Marks it as labels, so that a table does not also give it as a feature. */
+    default void keepFromFeatures() {}
+
     /** The members, if it is a MATLAB cell array of matrices. */
     default List<Item> cells() {
         return List.of();

@@ -1,0 +1,121 @@
+package vistac;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static vistac.Blobs.assertRefused;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvInputTest {
+    private static final float NAN = Float.NaN;
+    private static final float[][] VALUES = {{1.5f, -2, 300}, {NAN, NAN, NAN}, {4, NAN, 0.25f}};
+
+    @TempDir
+    Path folder;
+
+    private String file(String text) throws IOException {
+        return Files.writeString(Files.createTempFile(folder, "table", ".csv"), text)
+                .toString();
+    }
+
+    private float[][] view(String text) throws IOException {
+        return new DatasetReader()
+                .read(file(text))
+                .samples()
+                .views()
+                .get(0)
+                .values()
+                .toArrays();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1.5,-2,300\n,,\n4,,0.25\n",
+                "a,b,c\r\n1.5,-2,3e2\r\nNA,nan,NaN\r\n4,N/A,.25",
+                "\ufeff\"a\";\"b\";\"c\"\n1,5;-2;300\n;;\n4;;0,25\n",
+                "a\tb\tc\n 1.5 \t-2\t300\n\t\t\n4\t\t0.25\n",
+                "1.5e+00 -2.0e+00  3.0e+02\nnan nan nan\n4.0e+00 nan 2.5e-01\n",
+                "My measurements\n\na,b,c\n1.5,-2,300\n\n,,\n4,,0.25\n\n\n",
+                "My measurements,,\n,,\na,b,c\n1.5,-2,300\n,,\n4,,0.25\n",
+                "a,b,c,\n1.5,-2,300,\n,,,\n4,,0.25,\n",
+                "0,1,2\n1.5,-2,300\n,,\n4,,0.25\n",
+                ",0,1,2\n0,1.5,-2,300\n1,,,\n2,4,,0.25\n",
+                "0,1,2,0\n1.5,-2,300,7\n,,,7\n4,,0.25,8\n",
+                "ID,a,b,c,Label\n17,1.5,-2,300,1\n,,,,\n12,,,,2\n40,4,,0.25,1\n",
+                "cup,1.5,-2,300\nbox,,,\npen,4,,0.25\n"
+            })
+    void formsThatPeopleSaveGiveTheSameMatrix(String text) throws IOException {
+        assertArrayEquals(VALUES, view(text));
+    }
+
+    @Test
+    void columnsThatAreLeftOutAreReported() throws IOException {
+        Dataset data = new DatasetReader().read(file("id,width,colour,y\n7,1.5,red,1\n9,2.5,blue,0\n"));
+        assertEquals(1, data.samples().views().get(0).columns());
+        assertTrue(data.notes().get(0).endsWith("id, colour, y"), data.notes().toString());
+    }
+
+    @Test
+    void aColumnThatIsUsedAsLabelsIsNoFeature() throws IOException {
+        String table = file("a,b,material\n1.5,2,7\n3,4.5,8\n");
+        assertEquals(
+                2,
+                new DatasetReader()
+                        .labels(table + ":material")
+                        .read(table)
+                        .samples()
+                        .views()
+                        .get(0)
+                        .columns());
+    }
+
+    @Test
+    void faultsNameTheirPlace() {
+        assertRefused(() -> view("a,b\n1,2\n3,oops\n5,6\n"), "line 3, column b", "oops");
+        assertRefused(() -> view("a,b\n1,2\n3\n5,6\n"), "line 3 has 1 cells");
+        assertRefused(() -> view("a;b\n1,5;2\n1.234;6\n"), "line 3, column a");
+        assertRefused(() -> view("a,b\n1,12 mm\n3,14 mm\n"), "line 2, column b");
+        assertRefused(() -> view("a,b\n1,2\n3,-Inf\n"), "row 2, column 2 is infinite");
+        assertRefused(() -> view(""), "empty");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cup\nbox\ncup\n",
+                "material\ncup\nbox\ncup\n",
+                "\"Label\"\n\ncup\n box \ncup",
+                "id;kind\n1;cup\n2;box\n3;cup\n",
+                "size,class\n1.5,cup\n2.5,box\n1.0,cup\n"
+            })
+    void labelsAreFoundWithOrWithoutAHeader(String text) throws IOException {
+        Dataset data = new DatasetReader().labels(file(text)).read(file("1,7\n2,8\n3,9\n"));
+        assertEquals(List.of("cup", "box", "cup"), data.labels().orElseThrow().names());
+    }
+
+    @Test
+    void labelsAndIdsMustLineUpWithTheRows() throws IOException {
+        String view = file("id,x\na,1\nb,2\nc,3\n");
+        assertRefused(
+                () -> new DatasetReader().labels(file("cup\nbox\ncup\nbox\n")).read(view), "4 labels", "3 samples");
+        assertRefused(() -> new DatasetReader().read(view, file("id,z\na,1\nc,3\nb,2\n")), "row 2 has the id b");
+        assertRefused(() -> new DatasetReader().mask(file("1\n2\n1\n")).read(view), "row 2, column 1", "only 0 and 1");
+        assertEquals(
+                List.of("1", "1", ""),
+                new DatasetReader()
+                        .labels(file("y\n1\n1.0\nNaN\n"))
+                        .read(view)
+                        .labels()
+                        .orElseThrow()
+                        .names());
+    }
+}

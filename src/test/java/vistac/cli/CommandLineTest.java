@@ -1,0 +1,179 @@
+package vistac.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import vistac.Blobs;
+import vistac.DatasetReader;
+import vistac.Programs;
+import vistac.View;
+import vistac.io.SafeFiles;
+
+class CommandLineTest {
+    private static final String CLUSTER = "cluster @vision.npy @touch.npy -k 3 --epochs 2 ";
+
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void writeData() throws IOException {
+        Blobs.of(70, 600, 18).writeTo(folder);
+    }
+
+    /** An @ stands for the test's folder. */
+    private Programs.Result run(String line) {
+        StringWriter out = new StringWriter(), err = new StringWriter();
+        String[] arguments = Arrays.stream(line.split(" +"))
+                .map(word -> word.replace("@", folder + File.separator))
+                .toArray(String[]::new);
+        int status = VistacCommand.run(arguments, new PrintWriter(out, true), new PrintWriter(err, true));
+        return new Programs.Result(status, out.toString(), err.toString());
+    }
+
+    private String succeed(String line) {
+        Programs.Result result = run(line);
+        assertEquals(0, result.status(), result.err());
+        return result.out();
+    }
+
+    private String text(String name) throws IOException {
+        return Files.readString(folder.resolve(name), StandardCharsets.ISO_8859_1);
+    }
+
+    private Map<Path, String> allFiles() throws IOException {
+        Map<Path, String> files = new HashMap<>();
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.toList()) {
+                files.put(path, Files.isDirectory(path) ? "" : text(path.toString()));
+            }
+        }
+        return files;
+    }
+
+    @Test
+    void aSeedRepeatsOnAnyThreadsInAnyLocaleAndThroughPredict() throws IOException {
+        succeed(CLUSTER + "--drop 0.2 --threads 1 --out @one");
+        Locale usual = Locale.getDefault();
+        Locale.setDefault(Locale.GERMANY);
+        try {
+            succeed(CLUSTER + "--drop 0.2 --threads 2 --labels @truth.csv --out @two");
+        } finally {
+            Locale.setDefault(usual);
+        }
+        succeed(CLUSTER + "--mask @one/mask.csv --threads 5 --out @masked");
+        succeed("predict @one @vision.npy @touch.npy --mask @one/mask.csv --out @again");
+        assertTrue(text("one/labels.csv").matches("row,cluster,confidence\n(\\d+,[123],0\\.\\d{5}\n){70}"));
+        for (String other : List.of("two", "masked", "again")) {
+            assertEquals(text("one/labels.csv"), text(other + "/labels.csv"), other);
+        }
+        assertEquals(text("one/model.safetensors"), text("two/model.safetensors"));
+    }
+
+    @Test
+    void theRecordHoldsTheRun() throws Exception {
+        String printed = succeed(CLUSTER + "--labels @truth.csv --alpha 0.1 --json --out @run");
+        Map<String, Object> record = JSON.std.mapFrom(text("run/run.json"));
+        assertEquals(record.keySet(), JSON.std.mapFrom(printed).keySet());
+        assertEquals("cpu", record.get("backend"));
+        assertEquals(Map.of("acc", 1.0, "nmi", 1.0, "ari", 1.0), record.get("metrics"));
+        assertEquals(2, ((List<?>) ((Map<?, ?>) record.get("seconds")).get("epochs")).size());
+        assertEquals(0.1, ((Map<?, ?>) record.get("options")).get("alpha"));
+        assertEquals(64, ((Map<?, ?>) record.get("options")).get("batch"));
+        byte[] digest = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(folder.resolve("touch.npy")));
+        assertTrue(record.get("inputs").toString().contains(HexFormat.of().formatHex(digest)));
+    }
+
+    @Test
+    void predictAndEmbedWorkFromOneView() {
+        assertEquals(new Programs.Result(0, "", ""), run(CLUSTER + "--quiet --out @run"));
+        assertTrue(succeed("predict @run/model.safetensors @vision.npy none --labels @truth.csv --out @new")
+                .contains("ACC 100.0%"));
+        succeed("embed @run none @touch.npy --out @codes.npy");
+        View codes = new DatasetReader()
+                .read(folder.resolve("codes.npy").toString())
+                .samples()
+                .views()
+                .get(0);
+        assertEquals(List.of(70, 128), List.of(codes.rows(), codes.columns()));
+    }
+
+    @Test
+    void badInputExits2WithOneMessageAndChangesNoFile() throws IOException {
+        succeed(CLUSTER + "--out @run");
+        Files.writeString(Files.createDirectory(folder.resolve("mine")).resolve("labels.csv"), "precious");
+        Map<Path, String> before = allFiles();
+        Map<String, String> faults = new LinkedHashMap<>();
+        faults.put("cluster @vision.npy @nowhere.npy -k 3 --out @run", "nowhere.npy: no such file");
+        faults.put("cluster @vision.npy @touch.npy -k 71 --out @fresh", "k is 71");
+        faults.put("cluster @vision.npy @touch.npy -k three --out @run", "three");
+        faults.put("cluster @vision.npy @touch.npy --out @run", "--clusters");
+        faults.put(CLUSTER + "--out @run --epoch 3", "--epoch");
+        faults.put(CLUSTER + "--out @run --batch 2.5", "batch must be a whole number");
+        faults.put(CLUSTER + "--out @run --no-gans --phi1 0.5", "phi1 has no effect");
+        faults.put(CLUSTER + "--out @run --backend cuda", "CUDA");
+        faults.put(CLUSTER + "--out @run --backend reference --threads 2", "--threads has no effect");
+        faults.put(CLUSTER + "--out @run --threads 0", "threads must be");
+        faults.put(CLUSTER + "--out @run --quiet --generator1-rate 1e6 --phi1 1e6", "diverged");
+        faults.put(CLUSTER + "--out @run --mask @run/mask.csv", "is an input");
+        faults.put(CLUSTER + "--out @mine", "not from a vistac run");
+        faults.put(CLUSTER + "--out @touch.npy", "is a file");
+        faults.put(CLUSTER + "--out @touch.npy/below", "cannot be written");
+        faults.put("predict @run @touch.npy @vision.npy --out @fresh", "has 18 columns where 600");
+        faults.put("predict @run @vision.npy none --out @run", "holds a fitted model");
+        faults.put("predict @mine @vision.npy none --out @fresh", "no such file");
+        faults.put("embed @run @vision.npy none --out @vision.npy", "is an input");
+        faults.put("embed @run @vision.npy none --out @codes.csv", ".npy");
+        faults.forEach((line, message) -> {
+            Programs.Result result = run(line);
+            assertEquals(2, result.status(), line + "\n" + result.err());
+            assertTrue(
+                    result.err().contains(message)
+                            && result.err().lines().count() <= 2
+                            && result.out().isEmpty(),
+                    line + "\n" + result.err());
+        });
+        assertEquals(before, allFiles());
+    }
+
+    @Test
+    void aFailedWriteLeavesTheOldFilesAndNoDrafts() throws IOException {
+        Map<Path, String> before = allFiles();
+        Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
+        files.put(folder.resolve("truth.csv"), out -> out.write(1));
+        files.put(folder.resolve("second"), out -> {
+            throw new IOException("No space left on device");
+        });
+        Blobs.assertRefused(
+                () -> SafeFiles.replace(files, List.of(folder.resolve("touch.npy"))), "second", "No space left");
+        assertEquals(before, allFiles());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"demo", "cluster", "predict", "embed", "devices"})
+    void helpHasAnExample(String command) {
+        assertTrue(succeed(command + " --help").contains("\n  vistac " + command));
+        assertTrue(succeed("--help").contains("\n  " + command));
+    }
+}

@@ -1,0 +1,66 @@
+package vistac.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import vistac.Blobs;
+import vistac.Programs;
+
+/** The packaged jar, as a user starts it: with no flags, from another folder. */
+class JarIT {
+    private static final String JAR =
+            Path.of("target", "vistac.jar").toAbsolutePath().toString();
+
+    @TempDir
+    Path folder;
+
+    private Programs.Result java(String... arguments) throws Exception {
+        return Programs.run(
+                folder,
+                Stream.concat(Stream.of(Programs.JAVA), Stream.of(arguments)).toList());
+    }
+
+    @Test
+    void theDemoRunsOnVectorsAndSaysThatItIsSimulated() throws Exception {
+        Programs.Result result = java("-jar", JAR, "demo");
+        assertEquals(0, result.status(), result.err());
+        assertTrue(result.out().contains("simulated") && result.out().contains("-bit vectors"), result.out());
+        assertTrue(result.err().lines().allMatch(line -> line.startsWith("epoch ")), result.err());
+        Map<?, ?> metrics = (Map<?, ?>) JSON.std
+                .mapFrom(folder.resolve("vistac-demo/run.json").toFile())
+                .get("metrics");
+        assertTrue((Double) metrics.get("acc") > 0.8);
+    }
+
+    @Test
+    void runningOutOfHeapIsOneLineWithTheMend() throws Exception {
+        Blobs.of(30, 20_000, 20_000).writeTo(folder);
+        Programs.Result result =
+                java("-Xmx64m", "-jar", JAR, "cluster", "vision.npy", "touch.npy", "-k", "3", "--out", "run");
+        assertEquals(2, result.status(), result.err());
+        assertTrue(result.err().lines().count() == 1 && result.err().contains("-Xmx"), result.err());
+    }
+
+    @Test
+    void theReadmesJavaExampleRuns() throws Exception {
+        Matcher example = Pattern.compile("```java\n((?:import .*\n)+)([^`]*)```")
+                .matcher(Files.readString(Path.of("README.md")));
+        assertTrue(example.find());
+        Files.writeString(
+                folder.resolve("Example.java"),
+                example.group(1) + "class Example { public static void main(String[] a) {" + example.group(2) + "}}");
+        Blobs.of(60, 20, 18).writeTo(folder);
+        Programs.Result result = java("--add-modules=jdk.incubator.vector", "-cp", JAR, "Example.java");
+        assertEquals(0, result.status(), result.err());
+        assertTrue(result.out().contains("acc="), result.out());
+    }
+}
