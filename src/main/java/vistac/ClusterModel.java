@@ -68,9 +68,7 @@ public final class ClusterModel {
 
     /** The samples under this model's rule for rows of zeros. Views that it was not fitted on are refused. */
     public Samples accept(Samples given) {
-        Samples samples = given.withDefault(zeroRows);
-        ViewProfile.requireMatch(profiles, samples);
-        return samples;
+        return ViewProfile.accept(profiles, zeroRows, given);
     }
 
     Predictions assign(Samples samples) {

@@ -163,7 +163,13 @@ public final class DatasetReader {
                 notes.add(stored.source() + " is " + values.rows() + " x " + values.columns()
                         + ", so its columns were taken as the samples");
             }
-            return new View(stored.name(), stored.source(), transposed || inColumns ? values.transposed() : values);
+            return transposed || inColumns
+                    ? new View(stored.name(), stored.source(), values.transposed(), List.of())
+                    : new View(
+                            stored.name(),
+                            stored.source(),
+                            values,
+                            stored.item().columnNames());
         }
 
         private boolean[][] presence(Matrix stored, int samples) {

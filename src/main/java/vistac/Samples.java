@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -78,8 +79,12 @@ public final class Samples {
         return new Samples(views, mask, zeroRows, new Drop(rate, seed));
     }
 
-    Samples withDefault(ZeroRows rule) {
-        return zeroRows == null && rule != ZeroRows.AUTO ? withZeroRows(rule) : this;
+    /** The same samples under a model's rule for rows of zeros, if they have none, and with each view passed through a change. */
+    Samples adapted(ZeroRows rule, BiFunction<Integer, View, View> change) {
+        List<View> changed = IntStream.range(0, views.size())
+                .mapToObj(index -> change.apply(index, views.get(index)))
+                .toList();
+        return new Samples(changed, mask, zeroRows == null ? rule : zeroRows, drop);
     }
 
     private static int commonRows(List<View> views) {

@@ -44,7 +44,7 @@ final class TrainingSet {
         for (int i : present) {
             standardizer.apply(view.values(), kept[i], scores.blockOf(i), scores.offsetOf(i));
         }
-        profiles.add(new ViewProfile(view.name(), standardizer));
+        profiles.add(new ViewProfile(view.name(), view.columnNames(), standardizer));
         views.add(new PartialView(scores, present));
     }
 

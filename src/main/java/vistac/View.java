@@ -1,6 +1,8 @@
 package vistac;
 
 import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
 import vistac.array.Matrix;
 import vistac.error.InputException;
 
@@ -9,10 +11,12 @@ public final class View {
     private final String name;
     private final String source;
     private final Matrix values;
+    private final List<String> columnNames; // empty if there are none
     private final int[] gaps; // NaN cells per row
     private final BitSet zeroRows = new BitSet();
 
-    View(String name, String source, Matrix values) {
+    View(String name, String source, Matrix values, List<String> columnNames) {
+        this.columnNames = columnNames;
         this.name = name;
         this.source = source;
         this.values = values;
@@ -32,12 +36,12 @@ public final class View {
         if (values.rows() == 0 || values.columns() == 0) {
             throw new InputException(name + " is empty (" + values.rows() + " x " + values.columns() + ")");
         }
-        return new View(name, name, values);
+        return new View(name, name, values, List.of());
     }
 
     /** Stands for a view that no sample has, when predicting from the others. */
     public static View none() {
-        return new View("none", "none", new Matrix(0, 0));
+        return new View("none", "none", new Matrix(0, 0), List.of());
     }
 
     private void scan(int row) {
@@ -84,6 +88,19 @@ public final class View {
 
     Matrix values() {
         return values;
+    }
+
+    List<String> columnNames() {
+        return columnNames;
+    }
+
+    /** Where this view has just these named columns, but in another order, a copy in this order. */
+    View inOrderOf(List<String> names) {
+        if (names.equals(columnNames) || !Set.copyOf(names).equals(Set.copyOf(columnNames))) {
+            return this;
+        }
+        int[] order = names.stream().mapToInt(columnNames::indexOf).toArray();
+        return new View(name, source, values.transposed().selectRows(order).transposed(), names);
     }
 
     int gapsIn(int row) {

@@ -5,11 +5,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import vistac.array.Shape;
 import vistac.error.InputException;
+import vistac.io.Json;
 import vistac.io.ModelFile;
 import vistac.linalg.Standardizer;
 
 /** What a model remembers of a view that it was fitted on. */
-record ViewProfile(String name, Standardizer standardizer) {
+record ViewProfile(String name, List<String> columnNames, Standardizer standardizer) {
     private static final int ROWS_CHECKED = 64;
     private static final int LEAST_ROWS_TO_CALL_FOREIGN = 8;
     private static final float FAR_Z_SCORE = 4;
@@ -19,6 +20,7 @@ record ViewProfile(String name, Standardizer standardizer) {
         Shape shape = file.tensor(prefix + "mean").shape();
         return new ViewProfile(
                 file.text(prefix + "name"),
+                Json.strings(file.text(prefix + "columns")),
                 new Standardizer(file.values(prefix + "mean", shape), file.values(prefix + "deviation", shape)));
     }
 
@@ -26,6 +28,7 @@ record ViewProfile(String name, Standardizer standardizer) {
         String prefix = prefix(index);
         Shape shape = Shape.of(1, width());
         file.metadata().put(prefix + "name", name);
+        file.metadata().put(prefix + "columns", Json.of(columnNames));
         file.tensors().put(prefix + "mean", new ModelFile.Values(shape, standardizer.means()));
         file.tensors().put(prefix + "deviation", new ModelFile.Values(shape, standardizer.deviations()));
     }
@@ -38,16 +41,17 @@ record ViewProfile(String name, Standardizer standardizer) {
         return standardizer.width();
     }
 
-    /** Refuses samples whose views are plainly not the ones that the model knows, or not in its order. */
-    static void requireMatch(List<ViewProfile> profiles, Samples samples) {
+    /** The samples as a model takes them. Views that are plainly not its own, or not in its order, are refused. */
+    static Samples accept(List<ViewProfile> profiles, ZeroRows zeroRows, Samples given) {
         String expected = "; the model takes "
                 + profiles.stream()
                         .map(profile -> profile.name + " (" + profile.width() + " columns)")
                         .collect(Collectors.joining(", then "));
-        if (samples.views().size() != profiles.size()) {
+        if (given.views().size() != profiles.size()) {
             throw new InputException(
-                    samples.views().size() + " view(s) were given" + expected + ". Write none for an absent one");
+                    given.views().size() + " view(s) were given" + expected + ". Write none for an absent one");
         }
+        Samples samples = given.adapted(zeroRows, (index, view) -> view.inOrderOf(profiles.get(index).columnNames));
         for (int index = 0; index < profiles.size(); index++) {
             View view = samples.views().get(index);
             if (!view.isNone()) {
@@ -58,6 +62,7 @@ record ViewProfile(String name, Standardizer standardizer) {
                 }
             }
         }
+        return samples;
     }
 
     private Optional<String> fault(View view, int[] rows, List<ViewProfile> all) {

@@ -51,6 +51,7 @@ class CsvInputTest {
                 ",0,1,2\n0,1.5,-2,300\n1,,,\n2,4,,0.25\n",
                 "0,1,2,0\n1.5,-2,300,7\n,,,7\n4,,0.25,8\n",
                 "ID,a,b,c,Label\n17,1.5,-2,300,1\n,,,,\n12,,,,2\n40,4,,0.25,1\n",
+                "id,a,b,c\nx,1.5,-2,300\ny,,,\nz,4,,0.25\nTotal,5.5,-2,300.25\n",
                 "cup,1.5,-2,300\nbox,,,\npen,4,,0.25\n"
             })
     void formsThatPeopleSaveGiveTheSameMatrix(String text) throws IOException {
@@ -79,12 +80,30 @@ class CsvInputTest {
     }
 
     @Test
+    void aModelTakesNamedColumnsInAnyOrder() throws IOException {
+        String touch = file("1.5\n7\n3\n9\n");
+        Samples samples = new DatasetReader()
+                .read(file("a,b\n1,5\n2,9\n4,7\n8,1\n"), touch)
+                .samples();
+        Samples swapped = new DatasetReader()
+                .read(file("b,a\n5,1\n9,2\n7,4\n1,8\n"), touch)
+                .samples();
+        try (Engine engine = Engine.open()) {
+            engine.cluster(samples, Blobs.quick()).model().save(folder.resolve("m"));
+            ClusterModel model = engine.load(folder.resolve("m"));
+            assertArrayEquals(
+                    model.embed(samples).toArrays(), model.embed(swapped).toArrays());
+        }
+    }
+
+    @Test
     void faultsNameTheirPlace() {
         assertRefused(() -> view("a,b\n1,2\n3,oops\n5,6\n"), "line 3, column b", "oops");
         assertRefused(() -> view("a,b\n1,2\n3\n5,6\n"), "line 3 has 1 cells");
         assertRefused(() -> view("a;b\n1,5;2\n1.234;6\n"), "line 3, column a");
         assertRefused(() -> view("a,b\n1,12 mm\n3,14 mm\n"), "line 2, column b");
         assertRefused(() -> view("a,b\n1,2\n3,-Inf\n"), "row 2, column 2 is infinite");
+        assertRefused(() -> view("a;b\n1;1\u00a0200,5\n3;2\u00a0400,5\n"), "line 2, column b");
         assertRefused(() -> view(""), "empty");
     }
 

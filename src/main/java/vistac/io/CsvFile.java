@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,6 +21,9 @@ import vistac.io.CsvLines.Line;
 /** A table in a text file. The whole file stands for its feature columns; a name or {@code #N} selects one column. */
 final class CsvFile implements Container {
     private static final int MOST_LINES_ABOVE_LABELS = 4;
+
+    private static final Pattern TOTAL =
+            Pattern.compile("(grand )?totals?:?|sum|mean|average", Pattern.CASE_INSENSITIVE);
 
     private final Path file;
     private final CsvLines lines;
@@ -95,6 +99,15 @@ final class CsvFile implements Container {
         @Override
         public List<String> ids() {
             return ids;
+        }
+
+        @Override
+        public List<String> columnNames() {
+            return selected == ALL && !layout.header().isEmpty()
+                    ? Arrays.stream(columnsWith(Role.FEATURE))
+                            .mapToObj(layout::name)
+                            .toList()
+                    : List.of();
         }
 
         @Override
@@ -191,6 +204,10 @@ final class CsvFile implements Container {
                                 .ifPresent(j -> ids.add(line.cells().get(j)));
                     }
                 });
+            }
+            if (!ids.isEmpty() && TOTAL.matcher(ids.get(ids.size() - 1)).matches()) {
+                notes.add(file + ": the last row, " + ids.remove(ids.size() - 1) + ", was not taken as a sample");
+                rows.remove(rows.size() - 1);
             }
             if (CsvLayout.isCounter(ids)) {
                 IntStream.range(0, ids.size()).forEach(i -> ids.set(i, Integer.toString(i + 1)));

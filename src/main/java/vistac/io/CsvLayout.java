@@ -28,6 +28,8 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
             "(.*[_ .-])?id|idx|index|row|sample|name|file(name)?|path|unnamed: 0", Pattern.CASE_INSENSITIVE);
     private static final Pattern LABEL_NAME = Pattern.compile(
             "(labels?|class(es)?|category|cluster|group|object|target|truth|gt)([_ .-]?id)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern LIKE_A_NUMBER =
+            Pattern.compile("\\P{L}{0,3}\\p{Nd}[\\p{Nd}\\p{Z}.,']{0,40}[^\\p{L}\\p{Nd}]?\\p{L}{0,3}");
     private static final int LEAST_COUNTED_ROWS = 5;
 
     static CsvLayout of(CsvLines lines) throws IOException {
@@ -149,16 +151,14 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
 
     /** A column of numbers in a form that cannot be read, such as "12 mm", is an error and not text. */
     private static boolean isTextColumn(List<Line> lines, int j) {
-        return column(lines, j).anyMatch(CsvCell::isText)
-                && column(lines, j)
-                                        .filter(cell -> !CsvCell.isMissing(cell))
-                                        .filter(cell -> CsvCell.isNumber(cell)
-                                                || cell.matches("\\P{L}?[\\d.,' ]+ ?(%|\\p{L}{0,3})"))
-                                        .count()
-                                * 2
-                        < column(lines, j)
-                                .filter(cell -> !CsvCell.isMissing(cell))
-                                .count();
+        List<String> filled =
+                column(lines, j).filter(cell -> !CsvCell.isMissing(cell)).toList();
+        return 2
+                        * filled.stream()
+                                .filter(cell -> CsvCell.isText(cell)
+                                        && !LIKE_A_NUMBER.matcher(cell).matches())
+                                .count()
+                > filled.size();
     }
 
     private static Stream<String> column(List<Line> lines, int j) {

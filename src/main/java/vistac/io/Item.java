@@ -39,6 +39,11 @@ public interface Item {
         return List.of();
     }
 
+    /** The names of the columns of {@link #numbers}, if the file has any. */
+    default List<String> columnNames() {
+        return List.of();
+    }
+
     /** What a user should know about how it was read. */
     default List<String> notes() {
         return List.of();

@@ -3,10 +3,16 @@ package vistac.io;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** JSON for people to read. */
 public final class Json {
     private Json() {}
+
+    /** Reads a list of strings. */
+    public static List<String> strings(String json) {
+        return FileErrors.reading("a list of names", () -> JSON.std.listOfFrom(String.class, json));
+    }
 
     /** Takes maps, lists, strings, numbers and booleans. */
     public static String of(Object value) {
