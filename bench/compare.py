@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import alignment
 import clustering
 import kernels
 
@@ -22,6 +23,14 @@ def main() -> None:
     accuracy.add_argument("--labels", required=True, metavar="FILE:NAME")
     accuracy.add_argument("--drop", type=float, default=0.1)
     accuracy.add_argument("--seeds", type=int, default=10)
+    align = tasks.add_parser("align", help="time and memory of DMCA on simulated data, beside NumPy and SciPy")
+    align.add_argument("--rows", type=int, nargs=2, default=[900, 86882])
+    align.add_argument("--columns", type=int, default=4096)
+    align.add_argument("--groups", type=int, default=100)
+    align.add_argument("--rounds", type=int, default=3)
+    recognition = tasks.add_parser("recognition", help="DMCA's accuracy on held-out rows of your data")
+    recognition.add_argument("views", nargs=2, metavar="FILE:NAME")
+    recognition.add_argument("--labels", required=True, metavar="FILE:NAME")
     jmh = tasks.add_parser("kernels", help="JMH on the kernels and the training steps, beside the arithmetic peak")
     jmh.add_argument("--jvm", action="append", default=[], metavar="FLAG", help="as in --jvm=-XX:UseAVX=2")
     options = parser.parse_args()
@@ -34,6 +43,10 @@ def main() -> None:
             clustering.speed(work, options.rows, options.columns, options.k, options.epochs, options.rounds)
         elif options.task == "accuracy":
             clustering.accuracy(work, options.views, options.labels, options.drop, options.seeds)
+        elif options.task == "align":
+            alignment.speed(work, options.rows, options.columns, options.groups, options.rounds)
+        elif options.task == "recognition":
+            alignment.recognition(work, options.views, options.labels)
         else:
             kernels.run(work, options.jvm)
 

@@ -39,7 +39,7 @@ def measure(command: Sequence[object], blas: str = "mkl") -> Cost:
 
 def prepare(*blas_builds: str) -> None:
     """Builds and installs, so that neither is timed."""
-    subprocess.run([VISTAC, "devices"], check=True)
+    subprocess.run([VISTAC, "--version"], check=True)
     for blas in blas_builds:
         measure([PYTHON, "-c", "import torch"], blas)
 

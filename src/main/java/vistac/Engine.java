@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import vistac.error.InputException;
 import vistac.gpvtf.Epoch;
 import vistac.gpvtf.Gpvtf;
@@ -61,7 +62,7 @@ public final class Engine implements AutoCloseable {
     /** As {@link #cluster(Samples, ClusterOptions)}, telling {@code progress} of each epoch as it ends. */
     public Clustering cluster(Samples samples, ClusterOptions options, Consumer<Epoch> progress) {
         Settings settings = options.settings();
-        TrainingSet data = new TrainingSet(samples, settings.clusters());
+        TrainingSet data = new TrainingSet(backend, samples, settings.clusters());
         List<Epoch> epochs = new ArrayList<>();
         Gpvtf networks = Training.run(backend, settings, data.views(), epoch -> {
             epochs.add(epoch);
@@ -71,9 +72,24 @@ public final class Engine implements AutoCloseable {
         return new Clustering(model, model.assign(samples), List.copyOf(epochs));
     }
 
-    /** Opens a saved model, given its file or the folder of its run. */
-    public ClusterModel load(Path fileOrFolder) {
-        return ModelFile.read(ModelFile.locate(fileOrFolder), file -> ClusterModel.from(file, backend));
+    /** Finds a shared space with DMCA, for views whose rows are linked only by their groups. */
+    public Alignment align(GroupedView first, GroupedView second, AlignOptions options) {
+        return align(first, second, options, objective -> {});
+    }
+
+    /** As {@link #align(GroupedView, GroupedView, AlignOptions)}, telling {@code progress} each round's objective. */
+    public Alignment align(GroupedView first, GroupedView second, AlignOptions options, DoubleConsumer progress) {
+        return new Aligner(backend, options, progress).weaklyPaired(List.of(first, second));
+    }
+
+    /** Finds a shared space by maximum covariance analysis, for rows that are truly paired. Both presets do the same here. */
+    public Alignment alignPaired(Samples samples, AlignOptions options) {
+        return new Aligner(backend, options, objective -> {}).paired(samples);
+    }
+
+    /** Opens a saved model, given its file or the folder of its run: a {@link ClusterModel} or an {@link AlignModel}. */
+    public Model load(Path fileOrFolder) {
+        return ModelFile.read(ModelFile.locate(fileOrFolder), file -> Model.from(file, backend));
     }
 
     @Override

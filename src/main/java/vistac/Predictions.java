@@ -1,21 +1,40 @@
 package vistac;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import vistac.metrics.Scores;
 
-/** A cluster for each sample. Rows count from 0; clusters count from 1, as in {@code labels.csv}. */
+/** A cluster or a group for each sample. Rows count from 0; clusters and groups count from 1. */
 public final class Predictions {
-    /** The cluster of a sample that has no view at all. */
+    /** The number for a sample that has no view at all. */
     public static final int NONE = 0;
 
     private final Samples samples;
-    private final int[] clusters;
+    private final boolean grouped;
+    private final List<String> names;
+    private final int[] numbers;
     private final float[] confidences;
 
-    Predictions(Samples samples, int[] clusters, float[] confidences) {
+    private Predictions(Samples samples, boolean grouped, List<String> names, int[] numbers, float[] confidences) {
         this.samples = samples;
-        this.clusters = clusters;
+        this.grouped = grouped;
+        this.names = names;
+        this.numbers = numbers;
         this.confidences = confidences;
+    }
+
+    static Predictions ofClusters(Samples samples, int clusters, int[] numbers, float[] confidences) {
+        return new Predictions(
+                samples,
+                false,
+                IntStream.rangeClosed(1, clusters).mapToObj(Integer::toString).toList(),
+                numbers,
+                confidences);
+    }
+
+    static Predictions ofGroups(Samples samples, List<String> groups, int[] numbers, float[] confidences) {
+        return new Predictions(samples, true, groups, numbers, confidences);
     }
 
     /** The samples as the model took them. */
@@ -23,20 +42,47 @@ public final class Predictions {
         return samples;
     }
 
-    public int[] clusters() {
-        return clusters.clone();
+    /** What the model gives: "cluster" or "group". */
+    public String kind() {
+        return grouped ? "group" : "cluster";
     }
 
-    public int cluster(int row) {
-        return clusters[row];
+    /** How many clusters or groups the model has. */
+    public int choices() {
+        return names.size();
     }
 
-    /** The soft assignment q³ to the chosen cluster, from 0 to 1. It ranks rows; it is not the chance of being right. */
+    public int[] numbers() {
+        return numbers.clone();
+    }
+
+    public int number(int row) {
+        return numbers[row];
+    }
+
+    /** The group's name or the cluster's number, as in {@code labels.csv}. It is empty for a sample with no view. */
+    public String label(int row) {
+        return numbers[row] == NONE ? "" : names.get(numbers[row] - 1);
+    }
+
+    /** From 0 to 1. It ranks rows; it is not the chance of being right. */
     public float confidence(int row) {
         return confidences[row];
     }
 
+    /** Clusters are matched with the classes in the best way. A group must be the class's own name to be right. */
     public Scores score(Labels truth) {
-        return Scores.of(Arrays.stream(clusters).map(cluster -> cluster - 1).toArray(), truth.numbered());
+        Scores matched =
+                Scores.of(Arrays.stream(numbers).map(number -> number - 1).toArray(), truth.numbered());
+        if (!grouped) {
+            return matched;
+        }
+        List<String> expected = Grouping.spelledAs(names, truth.names());
+        double right = IntStream.range(0, numbers.length)
+                .filter(row -> !expected.get(row).isEmpty())
+                .mapToDouble(row -> label(row).equals(expected.get(row)) ? 1 : 0)
+                .average()
+                .orElseThrow();
+        return new Scores(right, matched.nmi(), matched.ari());
     }
 }

@@ -162,6 +162,11 @@ public final class Samples {
         return count;
     }
 
+    /** How many samples lack every view. */
+    public int withNoView() {
+        return rowsWhere(row -> viewCount(row) == 0).length;
+    }
+
     /** How many samples have this view, and how many lack it for each reason. */
     public Map<Presence, Integer> presenceCounts(int view) {
         Map<Presence, Integer> counts = new EnumMap<>(Presence.class);
@@ -172,6 +177,14 @@ public final class Samples {
     /** The NaN cells in this view's present rows. Each is filled with its column's mean. */
     public long filledCells(int view) {
         return Arrays.stream(rowsWith(view)).mapToLong(views.get(view)::gapsIn).sum();
+    }
+
+    void requireViews(int count, String method) {
+        long given = views.stream().filter(view -> !view.isNone()).count();
+        if (given != count || views.size() != count) {
+            throw new InputException(method + " takes exactly " + count + " views, not " + given
+                    + (given > count ? "; choose them, as in 'FILE:X{1}' 'FILE:X{2}'" : ""));
+        }
     }
 
     int[] rowsWith(int view) {

@@ -10,6 +10,7 @@ import vistac.array.Matrix;
 import vistac.error.InputException;
 import vistac.gpvtf.Gpvtf;
 import vistac.gpvtf.PartialView;
+import vistac.kernel.Backend;
 import vistac.linalg.Standardizer;
 
 /** Samples made ready for GPVTF: checked, z-scored, and without the rows that lack every view. */
@@ -17,11 +18,11 @@ final class TrainingSet {
     private final List<ViewProfile> profiles = new ArrayList<>();
     private final List<PartialView> views = new ArrayList<>();
 
-    TrainingSet(Samples samples, int clusters) {
+    TrainingSet(Backend backend, Samples samples, int clusters) {
         requireTwoLinkedViews(samples);
         int[] kept = samples.rowsWhere(row -> samples.viewCount(row) > 0);
         for (int index = 0; index < Gpvtf.VIEWS; index++) {
-            add(samples, index, kept);
+            add(backend, samples, index, kept);
         }
         requireEnoughRows(clusters, kept.length);
     }
@@ -34,9 +35,9 @@ final class TrainingSet {
         return views;
     }
 
-    private void add(Samples samples, int index, int[] kept) {
+    private void add(Backend backend, Samples samples, int index, int[] kept) {
         View view = samples.views().get(index);
-        Standardizer standardizer = Standardizer.fit(view.values(), samples.rowsWith(index));
+        Standardizer standardizer = Standardizer.fit(backend, view.values(), samples.rowsWith(index), false);
         int[] present = IntStream.range(0, kept.length)
                 .filter(i -> samples.has(kept[i], index))
                 .toArray();
@@ -49,11 +50,7 @@ final class TrainingSet {
     }
 
     private static void requireTwoLinkedViews(Samples samples) {
-        long given = samples.views().stream().filter(view -> !view.isNone()).count();
-        if (given != Gpvtf.VIEWS || samples.views().size() != given) {
-            throw new InputException("GPVTF takes exactly two views, not " + given
-                    + (given > Gpvtf.VIEWS ? "; choose two, as in 'FILE:X{1}' 'FILE:X{2}'" : ""));
-        }
+        samples.requireViews(Gpvtf.VIEWS, "GPVTF");
         if (samples.rowsWhere(row -> samples.viewCount(row) == Gpvtf.VIEWS).length == 0) {
             throw new InputException(
                     "no sample has both views, so nothing links them; views that share only their groups are a job for align");

@@ -3,6 +3,7 @@ package vistac;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.error.InputException;
 import vistac.io.Json;
@@ -15,25 +16,35 @@ record ViewProfile(String name, List<String> columnNames, Standardizer standardi
     private static final int LEAST_ROWS_TO_CALL_FOREIGN = 8;
     private static final float FAR_Z_SCORE = 4;
 
-    static ViewProfile from(ModelFile file, int index) {
+    static List<ViewProfile> allIn(ModelFile file) {
+        return IntStream.iterate(0, index -> file.metadata().containsKey(prefix(index) + "name"), index -> index + 1)
+                .mapToObj(index -> from(file, index))
+                .toList();
+    }
+
+    private static ViewProfile from(ModelFile file, int index) {
         String prefix = prefix(index);
         Shape shape = file.tensor(prefix + "mean").shape();
         return new ViewProfile(
                 file.text(prefix + "name"),
                 Json.strings(file.text(prefix + "columns")),
-                new Standardizer(file.values(prefix + "mean", shape), file.values(prefix + "deviation", shape)));
+                new Standardizer(
+                        Boolean.parseBoolean(file.text(prefix + "root")),
+                        file.values(prefix + "mean", shape),
+                        file.values(prefix + "deviation", shape)));
     }
 
     void addTo(ModelFile file, int index) {
         String prefix = prefix(index);
         Shape shape = Shape.of(1, width());
         file.metadata().put(prefix + "name", name);
+        file.metadata().put(prefix + "root", Boolean.toString(standardizer.root()));
         file.metadata().put(prefix + "columns", Json.of(columnNames));
         file.tensors().put(prefix + "mean", new ModelFile.Values(shape, standardizer.means()));
         file.tensors().put(prefix + "deviation", new ModelFile.Values(shape, standardizer.deviations()));
     }
 
-    private static String prefix(int index) {
+    static String prefix(int index) {
         return "view" + (index + 1) + ".";
     }
 

@@ -23,6 +23,7 @@ class ArchitectureTest {
             "vistac",
             "vistac.io",
             "vistac.gpvtf",
+            "vistac.dmca",
             "vistac.cluster",
             "vistac.metrics",
             "vistac.nn",
@@ -32,6 +33,7 @@ class ArchitectureTest {
             "vistac.autodiff",
             "vistac.kernel.cpu",
             "vistac.kernel.reference",
+            "vistac.kernel.dense",
             "vistac.kernel",
             "vistac.array",
             "vistac.error");
@@ -65,7 +67,7 @@ class ArchitectureTest {
                 .doNotBelongToAnyOf(Device.class)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("vistac.kernel.*")
+                .resideInAnyPackage("vistac.kernel.cpu", "vistac.kernel.reference")
                 .check(CLASSES);
         noClasses()
                 .that()

@@ -35,12 +35,12 @@ class ClusterModelTest {
     @Test
     void aSavedModelRepeatsItsTrainingRowsFromManyThreads() {
         model.save(folder.resolve("m"));
-        ClusterModel loaded = engine.load(folder.resolve("m"));
+        ClusterModel loaded = (ClusterModel) engine.load(folder.resolve("m"));
         assertEquals(model.settings(), loaded.settings());
         float[][] codes = model.embed(samples).toArrays();
         IntStream.range(0, 16).parallel().forEach(i -> {
             assertArrayEquals(
-                    fitted.predictions().clusters(), loaded.predict(samples).clusters());
+                    fitted.predictions().numbers(), loaded.predict(samples).numbers());
             assertArrayEquals(codes, loaded.embed(samples).toArrays());
         });
     }
@@ -76,10 +76,10 @@ class ClusterModelTest {
                 .model()
                 .save(folder.resolve("m"));
         Samples zeros = Samples.of(View.of("vision", new float[1][20]), View.none());
-        assertEquals(Predictions.NONE, model.predict(zeros).cluster(0));
+        assertEquals(Predictions.NONE, model.predict(zeros).number(0));
         assertNotEquals(
                 Predictions.NONE,
-                engine.load(folder.resolve("m")).predict(zeros).cluster(0));
+                engine.load(folder.resolve("m")).predict(zeros).number(0));
     }
 
     @Test
@@ -116,7 +116,7 @@ class ClusterModelTest {
         assertEquals(lines.size() - 1, predictions.samples().size());
         for (int row = 0; row < lines.size() - 1; row++) {
             String[] cells = lines.get(row + 1).split(",", -1);
-            assertEquals(Integer.parseInt(cells[1]), predictions.cluster(row));
+            assertEquals(Integer.parseInt(cells[1]), predictions.number(row));
             assertEquals(Double.parseDouble(cells[2]), predictions.confidence(row), 2e-5);
         }
     }

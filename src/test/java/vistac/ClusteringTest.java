@@ -69,14 +69,14 @@ class ClusteringTest {
         onCpu.model().save(folder.resolve("model.safetensors"));
         try (Engine reference = Engine.open(Device.REFERENCE)) {
             assertArrayEquals(
-                    onCpu.predictions().clusters(),
-                    reference.load(folder).predict(samples).clusters());
+                    onCpu.predictions().numbers(),
+                    reference.load(folder).predict(samples).numbers());
             Clustering onReference = reference.cluster(samples, Blobs.quick());
             assertEquals(
                     1,
                     Scores.of(
-                                    onCpu.predictions().clusters(),
-                                    onReference.predictions().clusters())
+                                    onCpu.predictions().numbers(),
+                                    onReference.predictions().numbers())
                             .acc());
             onReference
                     .epochs()
@@ -179,7 +179,7 @@ class ClusteringTest {
         Samples with = Samples.of(views).withDropped(0.3, 5);
         Clustering result = engine.cluster(with, Blobs.quick());
         float[][] codes = result.model().embed(with).toArrays();
-        assertEquals(Predictions.NONE, result.predictions().cluster(0));
+        assertEquals(Predictions.NONE, result.predictions().number(0));
         assertTrue(Float.isNaN(codes[0][0]));
         assertArrayEquals(codes(without, Blobs.quick()), Arrays.copyOfRange(codes, 1, codes.length));
     }

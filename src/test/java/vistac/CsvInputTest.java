@@ -90,7 +90,7 @@ class CsvInputTest {
                 .samples();
         try (Engine engine = Engine.open()) {
             engine.cluster(samples, Blobs.quick()).model().save(folder.resolve("m"));
-            ClusterModel model = engine.load(folder.resolve("m"));
+            Model model = engine.load(folder.resolve("m"));
             assertArrayEquals(
                     model.embed(samples).toArrays(), model.embed(swapped).toArrays());
         }

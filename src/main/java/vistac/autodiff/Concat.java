@@ -34,7 +34,6 @@ public record Concat() implements Op {
     public Tensor gradient(Tensor node, Tensor upstream, int input) {
         int start =
                 node.inputs().stream().limit(input).mapToInt(Tensor::columns).sum();
-        Op slice = (backend, inputs, out) -> backend.copyColumns(inputs.get(0), start, out.columns(), out, 0);
-        return new Tensor(slice, node.input(input).shape(), upstream);
+        return upstream.columns(start, node.input(input).columns());
     }
 }

@@ -3,9 +3,11 @@ package vistac.autodiff;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import vistac.array.Shape;
 import vistac.kernel.Buffer;
+import vistac.kernel.Features;
 import vistac.kernel.Indices;
 
 /** A node of a recorded computation. It holds no values: a plan computes them, each time that it runs. */
@@ -41,6 +43,18 @@ public final class Tensor {
 
     public static Tensor rows(Buffer source, Indices rows) {
         return rows(List.of(source), rows);
+    }
+
+    /** A data set's rows as z-scores. They are constants. */
+    public static Tensor standardized(Features features) {
+        return new Tensor((backend, inputs, out) -> backend.standardize(features, out), features.shape());
+    }
+
+    /** The product of a data set's z-scores with some weights, with no copy of the set. It has no gradient. */
+    public static Tensor projected(Features features, Tensor weights) {
+        require(features.columns() == weights.rows(), "multiply", Shape.of(1, features.columns()), weights.shape);
+        Shape shape = Shape.of(features.rows().length(), weights.columns());
+        return new Tensor((backend, inputs, out) -> backend.project(features, inputs.get(0), out), shape, weights);
     }
 
     /** The roots and all that they depend on, each node after its inputs. */
@@ -88,6 +102,20 @@ public final class Tensor {
 
     public Tensor matMul(Tensor other) {
         return MatMul.of(this, false, other, false);
+    }
+
+    /** thisᵀ · other. */
+    public Tensor transposeTimes(Tensor other) {
+        return MatMul.of(this, true, other, false);
+    }
+
+    /** A run of columns. It has no gradient. */
+    public Tensor columns(int start, int count) {
+        Objects.checkFromIndexSize(start, count, columns());
+        return new Tensor(
+                (backend, sources, out) -> backend.copyColumns(sources.get(0), start, count, out, 0),
+                Shape.of(rows(), count),
+                this);
     }
 
     public Tensor plus(Tensor other) {

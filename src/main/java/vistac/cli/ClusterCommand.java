@@ -3,7 +3,6 @@ package vistac.cli;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,10 +23,6 @@ import vistac.gpvtf.Setting;
         customSynopsis = "vistac cluster VIEW VIEW -k K --out DIR [OPTIONS]",
         footer = "%nExample:%n  vistac cluster data.npz:vision data.npz:touch -k 20 --labels data.npz:object --out run")
 final class ClusterCommand implements Runnable {
-    private enum Preset {
-        DEFAULT,
-        PAPER
-    }
 
     @Spec
     private CommandSpec spec;
@@ -98,7 +93,7 @@ final class ClusterCommand implements Runnable {
         Job job = new Job("cluster", console);
         ClusterOptions options = options();
         job.record
-                .option("preset", preset.name().toLowerCase(Locale.ROOT))
+                .option("preset", preset)
                 .option("labels", labels)
                 .option("drop", drop)
                 .option("out", out);
@@ -107,6 +102,7 @@ final class ClusterCommand implements Runnable {
             Dataset data = input.read(new DatasetReader().labels(labels), views, job.record);
             job.cluster(engine, data.with(data.samples().withDropped(drop, seed)), options, out);
         }
+        job.print();
     }
 
     private ClusterOptions options() {

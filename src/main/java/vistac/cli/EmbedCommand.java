@@ -1,13 +1,14 @@
 package vistac.cli;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import vistac.ClusterModel;
 import vistac.Dataset;
 import vistac.Engine;
+import vistac.Model;
 import vistac.Samples;
 import vistac.array.Matrix;
 import vistac.error.InputException;
@@ -40,7 +41,7 @@ final class EmbedCommand implements Runnable {
         Job job = new Job("embed", console);
         engineOptions.addTo(job.record.option("out", out));
         try (Engine engine = engineOptions.open()) {
-            ClusterModel model = input.load(engine);
+            Model model = input.load(engine);
             Dataset data = input.read(model, null, job.record);
             SafeFiles.requireWritable(out, data.files());
             job.record.engine(engine).inputs(data.files());
@@ -48,7 +49,8 @@ final class EmbedCommand implements Runnable {
             Matrix codes = model.embed(samples);
             SafeFiles.write(out, stream -> NpyArray.write(codes, stream));
             job.report(samples, data);
-            job.finish(engine, out + ": " + codes.rows() + " x " + codes.columns());
+            job.wrote(engine, out, List.of(codes.rows() + " x " + codes.columns()));
         }
+        job.print();
     }
 }

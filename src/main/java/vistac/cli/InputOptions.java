@@ -1,11 +1,14 @@
 package vistac.cli;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import vistac.Dataset;
 import vistac.DatasetReader;
 import vistac.ZeroRows;
+import vistac.dmca.Dmca;
+import vistac.error.InputException;
 import vistac.report.RunRecord;
 
 /** The options that say how views are read. */
@@ -27,5 +30,22 @@ final class InputOptions {
         record.option("views", views).option("mask", mask).option("transpose", transpose);
         Dataset data = reader.mask(mask).transposed(transpose).read(views);
         return zeroRows == null ? data : data.with(data.samples().withZeroRows(zeroRows));
+    }
+
+    /** A data set per view, whose labels are its rows' groups. */
+    List<Dataset> readGrouped(List<String> views, List<String> groups, RunRecord record) {
+        if (views.size() != Dmca.VIEWS || groups.size() != Dmca.VIEWS) {
+            throw new InputException(
+                    "align takes 2 views and 2 lists of groups, not " + views.size() + " and " + groups.size());
+        }
+        if (mask != null) {
+            throw new InputException(
+                    "--mask has no effect with --groups, where rows are not shared; leave a row's group empty to leave it out");
+        }
+        List<Dataset> data = IntStream.range(0, Dmca.VIEWS)
+                .mapToObj(m -> read(new DatasetReader().labels(groups.get(m)), List.of(views.get(m)), record))
+                .toList();
+        record.option("views", views);
+        return data;
     }
 }

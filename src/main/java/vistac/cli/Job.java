@@ -1,10 +1,15 @@
 package vistac.cli;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import vistac.AlignOptions;
+import vistac.Alignment;
 import vistac.ClusterOptions;
 import vistac.Clustering;
 import vistac.Dataset;
 import vistac.Engine;
+import vistac.GroupedView;
 import vistac.Predictions;
 import vistac.Samples;
 import vistac.gpvtf.Setting;
@@ -28,29 +33,65 @@ final class Job {
     void cluster(Engine engine, Dataset data, ClusterOptions options, Path out) {
         Settings settings = options.settings();
         RunFolder folder = RunFolder.forFitting(out, data.files());
-        record.inputs(data.files()).settings(settings);
+        record.engine(engine).inputs(data.files()).settings(settings);
         Clustering clustering = console.withProgress(
-                settings.count(Setting.EPOCHS), progress -> engine.cluster(data.samples(), options, progress));
-        report(clustering.predictions(), data, settings.clusters());
-        folder.write(clustering, record.engine(engine).epochs(clustering.epochs()));
-        finish(engine, out + ": labels.csv, mask.csv, model.safetensors, run.json");
+                "epoch",
+                settings.count(Setting.EPOCHS),
+                step -> engine.cluster(data.samples(), options, epoch -> step.run()));
+        report(clustering.predictions(), data);
+        wrote(engine, out, folder.write(clustering, record.epochs(clustering.epochs())));
+    }
+
+    /**
+     * Fits a shared space and writes its run.
+     *
+     * @param data one set of paired rows, or a set per view whose labels are the groups
+     */
+    Alignment align(Engine engine, List<Dataset> data, AlignOptions options, Path out) {
+        List<Path> files =
+                data.stream().flatMap(part -> part.files().stream()).distinct().toList();
+        RunFolder folder = RunFolder.forFitting(out, files);
+        record.engine(engine).inputs(files);
+        List<GroupedView> grouped = data.stream()
+                .flatMap(part -> part.labels().map(groups -> new GroupedView(part.samples(), groups)).stream())
+                .toList();
+        Alignment alignment = grouped.isEmpty()
+                ? engine.alignPaired(data.get(0).samples(), options)
+                : console.withProgress(
+                        "round",
+                        Console.UNKNOWN,
+                        step -> engine.align(grouped.get(0), grouped.get(1), options, objective -> step.run()));
+        for (Dataset part : data) {
+            record.samples(part.samples());
+            summary.views(part.samples());
+        }
+        List<String> notes = Stream.concat(
+                        data.stream().flatMap(part -> part.notes().stream()), alignment.notes().stream())
+                .toList();
+        summary.notes(notes).alignment(alignment);
+        wrote(engine, out, folder.write(alignment, record.notes(notes).alignment(alignment)));
+        return alignment;
     }
 
     void report(Samples samples, Dataset data) {
-        record.samples(samples, data.notes());
-        summary.samples(samples, data.notes());
+        record.samples(samples).notes(data.notes());
+        summary.samples(samples).notes(data.notes());
     }
 
-    void report(Predictions predictions, Dataset data, int k) {
+    void report(Predictions predictions, Dataset data) {
         report(predictions.samples(), data);
-        summary.clusters(predictions, k);
+        summary.predictions(predictions);
         data.labels().map(predictions::score).ifPresent(scores -> {
             record.scores(scores);
             summary.scores(scores);
         });
     }
 
-    void finish(Engine engine, String written) {
-        console.finish(summary.done(engine, record, written), record);
+    void wrote(Engine engine, Path out, List<String> what) {
+        summary.done(engine, record, out + ": " + String.join(", ", what));
+    }
+
+    void print() {
+        console.print(summary.lines(), record::toMap);
     }
 }

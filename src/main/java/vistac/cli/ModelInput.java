@@ -6,10 +6,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import vistac.ClusterModel;
 import vistac.Dataset;
 import vistac.DatasetReader;
 import vistac.Engine;
+import vistac.Model;
 import vistac.io.ModelFile;
 import vistac.report.RunRecord;
 
@@ -28,12 +28,12 @@ final class ModelInput {
     @Mixin
     private InputOptions input;
 
-    ClusterModel load(Engine engine) {
+    Model load(Engine engine) {
         return engine.load(model);
     }
 
     /** The data set's files include the model's. */
-    Dataset read(ClusterModel loaded, @Nullable String labels, RunRecord record) {
+    Dataset read(Model loaded, @Nullable String labels, RunRecord record) {
         record.option("model", model).option("labels", labels);
         Dataset data = input.read(new DatasetReader().labels(labels).widths(loaded.widths()), views, record);
         List<Path> files = Stream.concat(Stream.of(ModelFile.locate(model)), data.files().stream())

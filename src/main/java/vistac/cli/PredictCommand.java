@@ -5,15 +5,17 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import vistac.ClusterModel;
+import vistac.AlignModel;
 import vistac.Dataset;
 import vistac.Engine;
+import vistac.Model;
 import vistac.Predictions;
+import vistac.error.InputException;
 import vistac.report.RunFolder;
 
 @Command(
         name = "predict",
-        description = "Gives new samples their clusters, from whichever views they have.",
+        description = "Gives new samples their clusters or groups, from whichever views they have.",
         customSynopsis = "vistac predict MODEL VIEW... --out DIR [OPTIONS]",
         footer = "%nExample, from touch alone:%n  vistac predict run none touch.npy --out predicted")
 final class PredictCommand implements Runnable {
@@ -22,6 +24,13 @@ final class PredictCommand implements Runnable {
 
     @Option(names = "--labels", paramLabel = "REF", description = "True classes, used for scoring only.")
     private @Nullable String labels;
+
+    @Option(
+            names = "--against",
+            paramLabel = "N",
+            description =
+                    "For a model from align: match with the groups as view N saw them. By default each view is matched with its own.")
+    private @Nullable Integer against;
 
     @Mixin
     private ModelInput input;
@@ -35,16 +44,26 @@ final class PredictCommand implements Runnable {
     @Override
     public void run() {
         Job job = new Job("predict", console);
-        engineOptions.addTo(job.record.option("out", out));
+        engineOptions.addTo(job.record.option("out", out).option("against", against));
         try (Engine engine = engineOptions.open()) {
-            ClusterModel model = input.load(engine);
+            Model model = matching(input.load(engine));
             Dataset data = input.read(model, labels, job.record);
             RunFolder folder = RunFolder.forPredicting(out, data.files());
             job.record.engine(engine).inputs(data.files());
             Predictions predictions = model.predict(data.samples());
-            job.report(predictions, data, model.settings().clusters());
-            folder.write(predictions, job.record);
-            job.finish(engine, out + ": labels.csv, mask.csv, run.json");
+            job.report(predictions, data);
+            job.wrote(engine, out, folder.write(predictions, job.record));
         }
+        job.print();
+    }
+
+    private Model matching(Model model) {
+        if (against == null) {
+            return model;
+        }
+        if (model instanceof AlignModel aligned) {
+            return aligned.against(against);
+        }
+        throw new InputException("--against has no effect on a model from cluster; it is for a model from align");
     }
 }

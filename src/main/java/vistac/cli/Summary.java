@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import vistac.Alignment;
 import vistac.Engine;
 import vistac.Predictions;
 import vistac.Samples;
@@ -17,7 +18,11 @@ import vistac.report.RunRecord;
 
 /** The few lines that a command ends with. */
 final class Summary {
+    private static final int SHARES_SHOWN = 6;
+
     private final List<String> lines = new ArrayList<>();
+
+    private int views;
 
     List<String> lines() {
         return lines;
@@ -28,14 +33,21 @@ final class Summary {
         return this;
     }
 
-    Summary samples(Samples samples, List<String> notes) {
-        long empty = IntStream.range(0, samples.size())
-                .filter(row -> samples.viewCount(row) == 0)
-                .count();
-        add("Samples", samples.size() + (empty == 0 ? "" : ", of which " + empty + " have no view and get no result"));
-        for (int index = 0; index < samples.views().size(); index++) {
-            add("View " + (index + 1), describe(samples, index));
-        }
+    Summary samples(Samples samples) {
+        int empty = samples.withNoView();
+        return add(
+                        "Samples",
+                        samples.size() + (empty == 0 ? "" : ", of which " + empty + " have no view and get no result"))
+                .views(samples);
+    }
+
+    /** Adds the samples' views, after any that are already there. */
+    Summary views(Samples samples) {
+        IntStream.range(0, samples.views().size()).forEach(index -> add("View " + ++views, describe(samples, index)));
+        return this;
+    }
+
+    Summary notes(List<String> notes) {
         notes.forEach(note -> add("Note", note));
         return this;
     }
@@ -60,8 +72,9 @@ final class Summary {
                 + (filled == 0 ? "" : "; " + filled + " empty cells filled with their column's mean");
     }
 
-    Summary clusters(Predictions predictions, int k) {
-        IntSummaryStatistics sizes = Arrays.stream(predictions.clusters())
+    Summary predictions(Predictions predictions) {
+        int k = predictions.choices();
+        IntSummaryStatistics sizes = Arrays.stream(predictions.numbers())
                 .filter(cluster -> cluster != Predictions.NONE)
                 .boxed()
                 .collect(Collectors.groupingBy(cluster -> cluster, Collectors.counting()))
@@ -71,21 +84,37 @@ final class Summary {
                 .summaryStatistics();
         String used = sizes.getCount() == k ? Integer.toString(k) : sizes.getCount() + " of the " + k;
         return add(
-                "Clusters",
+                predictions.kind().equals("group") ? "Groups" : "Clusters",
                 sizes.getCount() == 0
                         ? used
                         : used + ", with " + sizes.getMin() + " to " + sizes.getMax() + " samples each");
     }
 
+    Summary alignment(Alignment alignment) {
+        int rounds = alignment.objective().size();
+        add(
+                "Pairs",
+                alignment.pairs().size() + " in "
+                        + alignment.pairs().stream()
+                                .map(Alignment.Pair::group)
+                                .distinct()
+                                .count() + " groups, after " + rounds + (rounds == 1 ? " round" : " rounds"));
+        List<Double> shares = alignment.covarianceShares();
+        String leading =
+                shares.stream().limit(SHARES_SHOWN).map(Summary::percent).collect(Collectors.joining(", "));
+        return add(
+                "Axes",
+                shares.size() + "; share of covariance " + leading + (shares.size() > SHARES_SHOWN ? ", ..." : ""));
+    }
+
+    static String percent(double share) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    }
+
     Summary scores(Scores scores) {
         return add(
                 "Scores",
-                String.format(
-                        Locale.ROOT,
-                        "ACC %.1f%%, NMI %.1f%%, ARI %.1f%%",
-                        100 * scores.acc(),
-                        100 * scores.nmi(),
-                        100 * scores.ari()));
+                "ACC " + percent(scores.acc()) + ", NMI " + percent(scores.nmi()) + ", ARI " + percent(scores.ari()));
     }
 
     Summary done(Engine engine, RunRecord record, String written) {

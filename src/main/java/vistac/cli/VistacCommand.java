@@ -41,6 +41,7 @@ final class VistacCommand {
         Map<String, Runnable> commands = new LinkedHashMap<>();
         commands.put("demo", new DemoCommand());
         commands.put("cluster", new ClusterCommand());
+        commands.put("align", new AlignCommand());
         commands.put("predict", new PredictCommand());
         commands.put("embed", new EmbedCommand());
         commands.put("devices", new DevicesCommand());

@@ -46,6 +46,16 @@ public record SimulatedFabrics(Matrix vision, Matrix touch, Labels fabrics) {
                         .toList()));
     }
 
+    /** The first, second or last third of the samples, counted from 0. */
+    public SimulatedFabrics third(int part) {
+        int size = vision.rows() / 3;
+        int[] rows = IntStream.range(part * size, (part + 1) * size).toArray();
+        return new SimulatedFabrics(
+                vision.selectRows(rows),
+                touch.selectRows(rows),
+                new Labels(fabrics.names().subList(rows[0], rows[0] + size)));
+    }
+
     /** Each feature is a saturating response to a random mixture of some properties, with noise. */
     private static Matrix sense(double[][] properties, int from, int to, int columns, Draws draws) {
         Draws mixture = draws.stream("mixture");

@@ -1,6 +1,8 @@
 package vistac.kernel;
 
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import vistac.array.Matrix;
 import vistac.array.Shape;
 
@@ -64,6 +66,11 @@ public interface Backend extends AutoCloseable {
     /** Runs the kernels in any order, or at once. None may write what another reads or writes. */
     default Kernel concurrently(List<Kernel> kernels) {
         return sequence(kernels);
+    }
+
+    /** Runs host code for tasks 0 … count − 1, on this back end's threads, and waits for it. */
+    default void onHostThreads(int count, IntConsumer task) {
+        IntStream.range(0, count).forEach(task);
     }
 
     // Products and updates
@@ -151,4 +158,29 @@ public interface Backend extends AutoCloseable {
 
     /** The gradient of Σᵢ upstream[i] · studentTKl[i] by the distances. */
     Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out);
+
+    // Data sets read in place
+
+    /** out = the features. */
+    Kernel standardize(Features features, Buffer out);
+
+    /** out = features · weights. */
+    Kernel project(Features features, Buffer weights, Buffer out);
+
+    /** out[g] = the mean of the features' rows from starts[g] up to starts[g + 1], or zeros if there are none. */
+    Kernel groupMeans(Features features, Indices starts, Buffer out);
+
+    /**
+     * The assignment matrices of all groups, one after another and each row-major: max(0, x[i] · y[j]), for the group's rows i
+     * of x and j of y. Group g has the rows from starts[g] up to starts[g + 1]. The starts must not change after binding.
+     */
+    Kernel groupScores(Buffer x, Indices xStarts, Buffer y, Indices yStarts, Buffer out);
+
+    // Decompositions
+
+    /** The Q of a = Q R, with R's diagonal not negative. Q is orthonormal at any rank; a has no more columns than rows. */
+    Kernel orthonormalize(Buffer a, Buffer q);
+
+    /** Solves a small problem at once, in float64. */
+    Eigen symmetricEigen(double[][] matrix);
 }

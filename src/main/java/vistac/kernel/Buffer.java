@@ -1,5 +1,7 @@
 package vistac.kernel;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import vistac.array.Shape;
 
 /** Real values in a back end's memory and precision. Host arrays are row-major, with at least the shape's size. */
@@ -21,6 +23,13 @@ public interface Buffer {
         float[] values = new float[size()];
         read(values);
         return values;
+    }
+
+    default double[][] toRows() {
+        double[] values = toDoubles();
+        return IntStream.range(0, rows())
+                .mapToObj(row -> Arrays.copyOfRange(values, row * columns(), (row + 1) * columns()))
+                .toArray(double[][]::new);
     }
 
     default int rows() {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import vistac.Alignment;
 import vistac.Clustering;
 import vistac.Predictions;
 import vistac.error.InputException;
@@ -16,8 +17,9 @@ import vistac.io.SafeFiles;
 public final class RunFolder {
     private static final String LABELS = "labels.csv";
     private static final String MASK = "mask.csv";
+    private static final String PAIRS = "pairs.csv";
     private static final String RECORD = "run.json";
-    private static final List<String> RESULTS = List.of(LABELS, MASK, ModelFile.NAME, RECORD);
+    private static final List<String> RESULTS = List.of(LABELS, MASK, PAIRS, ModelFile.NAME, RECORD);
 
     private final Path folder;
 
@@ -49,30 +51,41 @@ public final class RunFolder {
         return new RunFolder(folder, inputs);
     }
 
-    public void write(Clustering clustering, RunRecord record) {
-        write(clustering.predictions(), Map.of(ModelFile.NAME, clustering.model()::writeTo), record);
+    /** Each {@code write} returns the names of its files. */
+    public List<String> write(Clustering clustering, RunRecord record) {
+        Map<String, SafeFiles.Content> files = tables(clustering.predictions());
+        files.put(ModelFile.NAME, clustering.model()::writeTo);
+        return replaceResults(files, record);
     }
 
-    public void write(Predictions predictions, RunRecord record) {
-        write(predictions, Map.of(), record);
+    public List<String> write(Alignment alignment, RunRecord record) {
+        Map<String, SafeFiles.Content> files = new LinkedHashMap<>();
+        files.put(PAIRS, out -> Tables.writePairs(alignment.pairs(), out));
+        files.put(ModelFile.NAME, alignment.model()::writeTo);
+        return replaceResults(files, record);
     }
 
-    private void write(Predictions predictions, Map<String, SafeFiles.Content> further, RunRecord record) {
+    public List<String> write(Predictions predictions, RunRecord record) {
+        return replaceResults(tables(predictions), record);
+    }
+
+    private static Map<String, SafeFiles.Content> tables(Predictions predictions) {
+        Map<String, SafeFiles.Content> files = new LinkedHashMap<>();
+        files.put(LABELS, out -> Tables.writeLabels(predictions, out));
+        files.put(MASK, out -> Tables.writeMask(predictions.samples(), out));
+        return files;
+    }
+
+    private List<String> replaceResults(Map<String, SafeFiles.Content> named, RunRecord record) {
+        named.put(RECORD, out -> out.write((record.toJson() + "\n").getBytes(StandardCharsets.UTF_8)));
         Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
-        files.put(folder.resolve(LABELS), out -> Tables.writeLabels(predictions, out));
-        files.put(folder.resolve(MASK), out -> Tables.writeMask(predictions.samples(), out));
-        further.forEach((name, content) -> files.put(folder.resolve(name), content));
-        files.put(folder.resolve(RECORD), out -> out.write((record.toJson() + "\n").getBytes(StandardCharsets.UTF_8)));
+        named.forEach((name, content) -> files.put(folder.resolve(name), content));
         SafeFiles.replace(
                 files,
                 RESULTS.stream()
+                        .filter(name -> !named.containsKey(name))
                         .map(folder::resolve)
-                        .filter(file -> !files.containsKey(file))
                         .toList());
-    }
-
-    @Override
-    public String toString() {
-        return folder.toString();
+        return List.copyOf(named.keySet());
     }
 }

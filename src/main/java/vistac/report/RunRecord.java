@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import vistac.Alignment;
 import vistac.Engine;
 import vistac.Samples;
 import vistac.Version;
@@ -29,6 +30,7 @@ public final class RunRecord {
     private final Map<String, Object> fields = new LinkedHashMap<>();
     private final Map<String, Object> options = new LinkedHashMap<>();
     private final Map<Path, CompletableFuture<String>> checksums = new LinkedHashMap<>();
+    private final List<Map<String, Object>> views = new ArrayList<>();
     private final List<Double> epochSeconds = new ArrayList<>();
 
     public RunRecord(String command) {
@@ -78,20 +80,29 @@ public final class RunRecord {
         return this;
     }
 
-    public RunRecord samples(Samples samples, List<String> notes) {
-        fields.put("samples", samples.size());
-        fields.put(
-                "samples_with_no_view",
-                IntStream.range(0, samples.size())
-                        .filter(row -> samples.viewCount(row) == 0)
-                        .count());
-        fields.put(
-                "views",
-                IntStream.range(0, samples.views().size())
-                        .mapToObj(index -> view(samples, index))
-                        .toList());
-        fields.put("notes", notes);
+    /** Adds the samples' views, after any that are already there. */
+    public RunRecord samples(Samples samples) {
+        IntStream.range(0, samples.views().size()).forEach(index -> views.add(view(samples, index)));
+        fields.merge("samples", samples.size(), (earlier, more) -> (Integer) earlier + (Integer) more);
+        fields.merge(
+                "samples_with_no_view", samples.withNoView(), (earlier, more) -> (Integer) earlier + (Integer) more);
+        fields.put("views", views);
         return option("zero-rows", samples.zeroRows());
+    }
+
+    public RunRecord notes(List<String> notes) {
+        fields.put("notes", notes);
+        return this;
+    }
+
+    public RunRecord alignment(Alignment alignment) {
+        fields.put("groups", alignment.model().groups().size());
+        fields.put("pairs", alignment.pairs().size());
+        fields.put("dim", alignment.model().dim());
+        fields.put("objective", alignment.objective());
+        fields.put("covariance", alignment.covariances());
+        fields.put("covariance_share", alignment.covarianceShares());
+        return this;
     }
 
     private static Map<String, Object> view(Samples samples, int index) {
@@ -130,6 +141,10 @@ public final class RunRecord {
     }
 
     public String toJson() {
+        return Json.of(toMap());
+    }
+
+    public Map<String, Object> toMap() {
         Map<String, Object> all = new LinkedHashMap<>(fields);
         all.put(
                 "inputs",
@@ -141,6 +156,6 @@ public final class RunRecord {
                                 input.getValue().join())))
                         .toList());
         all.put("seconds", new TreeMap<>(Map.of("total", seconds(), "epochs", epochSeconds)));
-        return Json.of(all);
+        return all;
     }
 }

@@ -5,22 +5,27 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.regex.Pattern;
+import vistac.Alignment;
 import vistac.Predictions;
 import vistac.Samples;
 
 /** The CSV files of a run. They are the same in every locale. */
 final class Tables {
-    private static final int CONFIDENCE_DECIMALS = 5;
+    private static final int DECIMALS = 5;
+    private static final Pattern FORMULA = Pattern.compile("\\s*[-+=@]");
+    private static final Pattern SIGNED_NUMBER = Pattern.compile("[-+][\\d.]+([eE]-?\\d+)?");
 
     private Tables() {}
 
     static void writeLabels(Predictions predictions, OutputStream out) throws IOException {
-        CsvWriter csv = writer(out).writeRecord("row", "cluster", "confidence");
+        CsvWriter csv = writer(out).writeRecord("row", predictions.kind(), "confidence");
         for (int row = 0; row < predictions.samples().size(); row++) {
-            boolean placed = predictions.cluster(row) != Predictions.NONE;
+            boolean placed = predictions.number(row) != Predictions.NONE;
             csv.writeRecord(
                     Integer.toString(row + 1),
-                    placed ? Integer.toString(predictions.cluster(row)) : "",
+                    text(predictions.label(row)),
                     placed ? decimal(predictions.confidence(row)) : "");
         }
         csv.flush();
@@ -39,8 +44,25 @@ final class Tables {
         csv.flush();
     }
 
+    static void writePairs(List<Alignment.Pair> pairs, OutputStream out) throws IOException {
+        CsvWriter csv = writer(out).writeRecord("group", "row1", "row2", "score");
+        for (Alignment.Pair pair : pairs) {
+            csv.writeRecord(
+                    text(pair.group()),
+                    Integer.toString(pair.row1() + 1),
+                    Integer.toString(pair.row2() + 1),
+                    decimal(pair.score()));
+        }
+        csv.flush();
+    }
+
+    /** An apostrophe keeps a spreadsheet from running a name as a formula. */
+    private static String text(String name) {
+        return FORMULA.matcher(name).lookingAt() && !SIGNED_NUMBER.matcher(name).matches() ? "'" + name : name;
+    }
+
     private static String decimal(double value) {
-        return BigDecimal.valueOf(Math.round(value * Math.pow(10, CONFIDENCE_DECIMALS)), CONFIDENCE_DECIMALS)
+        return BigDecimal.valueOf(Math.round(value * Math.pow(10, DECIMALS)), DECIMALS)
                 .toPlainString();
     }
 

@@ -1,5 +1,6 @@
 package vistac.kernel.cpu;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
@@ -9,11 +10,14 @@ import vistac.kernel.AdamState;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
 import vistac.kernel.Draws;
+import vistac.kernel.Eigen;
 import vistac.kernel.Epilogue;
+import vistac.kernel.Features;
 import vistac.kernel.HostIndices;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
 import vistac.kernel.Product;
+import vistac.kernel.dense.SymmetricQr;
 
 /** Float32 on the host's cores. Loops that use one index for all their arrays are left to the JIT to vectorise. */
 public final class CpuBackend implements Backend {
@@ -73,6 +77,11 @@ public final class CpuBackend implements Backend {
         Kernel[] parts = kernels.toArray(Kernel[]::new);
         IntConsumer part = i -> parts[i].run();
         return () -> workers.run(parts.length, part);
+    }
+
+    @Override
+    public void onHostThreads(int count, IntConsumer task) {
+        workers.run(count, task);
     }
 
     @Override
@@ -322,5 +331,51 @@ public final class CpuBackend implements Backend {
     @Override
     public Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out) {
         return studentT.klGradient(distances, p, (float) gamma, upstream, out);
+    }
+
+    @Override
+    public Kernel standardize(Features features, Buffer out) {
+        return new CpuFeatures(micro, features).standardize(workers, out);
+    }
+
+    @Override
+    public Kernel project(Features features, Buffer weights, Buffer out) {
+        return new CpuFeatures(micro, features).project(gemm, weights, out);
+    }
+
+    @Override
+    public Kernel groupMeans(Features features, Indices starts, Buffer out) {
+        return new CpuFeatures(micro, features).groupMeans(workers, starts, out);
+    }
+
+    @Override
+    public Kernel groupScores(Buffer x, Indices xStarts, Buffer y, Indices yStarts, Buffer out) {
+        int[] xStart = HostIndices.valuesOf(xStarts), yStart = HostIndices.valuesOf(yStarts);
+        List<Kernel> groups = new ArrayList<>();
+        int next = 0;
+        for (int g = 0; g < xStart.length - 1; g++) {
+            int offset = next, firstX = xStart[g], firstY = yStart[g];
+            int rows = xStart[g + 1] - firstX, columns = yStart[g + 1] - firstY;
+            if (rows > 0 && columns > 0) {
+                Factors factors = new Factors(
+                        rows, x.columns(), columns, Factors.plainA(x, firstX), Factors.transposedB(y, firstY, micro));
+                groups.add(gemm.multiplyByRows(
+                        factors,
+                        (block, at, row, column, count) -> micro.gate(
+                                block, at, block, at, Floats.of(out), offset + row * columns + column, count)));
+            }
+            next += rows * columns;
+        }
+        return concurrently(groups);
+    }
+
+    @Override
+    public Kernel orthonormalize(Buffer a, Buffer q) {
+        return new CholeskyQr(this, a, q);
+    }
+
+    @Override
+    public Eigen symmetricEigen(double[][] matrix) {
+        return SymmetricQr.of(matrix);
     }
 }

@@ -46,8 +46,8 @@ final class CpuCentres {
         int width = points.columns();
         float[] pointNorms = new float[points.rows()];
         float[] centreNorms = new float[centres.rows()];
-        Kernel product =
-                gemm.multiplyByRows(new Product(points, false, centres, true), (block, at, row, column, count) -> {
+        Kernel product = gemm.multiplyByRows(
+                Factors.of(new Product(points, false, centres, true), micro), (block, at, row, column, count) -> {
                     if (column == 0) {
                         pointNorms[row] = Rows.squaredNorm(x, row * width, width);
                     }

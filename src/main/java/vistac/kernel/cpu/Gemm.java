@@ -60,20 +60,21 @@ final class Gemm {
 
     /** Sends product + bias to the sink, from any thread and in any order. */
     Kernel multiply(Product product, @Nullable Buffer bias, Sink sink) {
+        Factors factors = Factors.of(product, micro);
         if (product.rows() <= THIN_ROWS
                 && product.depth() >= DEEP
                 && product.b().size() >= LARGE_B
                 && !product.transposeB()) {
-            return multiplyInHalves(product, bias, sink);
+            return multiplyInHalves(factors, bias, sink);
         }
-        return onGrid(product, 0, product.depth(), bias, sink, tasksFor(product));
+        return onGrid(factors, 0, factors.depth(), bias, sink, tasksFor(factors));
     }
 
     /**
      * Sums the two halves of the depth apart. A thread then reads one unbroken run of B, and where B is a layer's weights,
      * the same run that it will update. Cores that share no cache otherwise pass all the weights back and forth each step.
      */
-    private Kernel multiplyInHalves(Product product, @Nullable Buffer bias, Sink sink) {
+    private Kernel multiplyInHalves(Factors product, @Nullable Buffer bias, Sink sink) {
         int columns = product.columns();
         int middle = roundUp(product.depth() / 2, CACHE_LINE);
         int tasks = Math.max(1, tasksFor(product) / 2);
@@ -100,7 +101,7 @@ final class Gemm {
     }
 
     /** Each task packs its own rows of A and its own columns of B, so the squarest grid of tasks packs the least. */
-    private Job onGrid(Product product, int firstTerm, int endTerm, @Nullable Buffer bias, Sink sink, int tasks) {
+    private Job onGrid(Factors product, int firstTerm, int endTerm, @Nullable Buffer bias, Sink sink, int tasks) {
         int rowParts = 1;
         for (int parts = 2; parts <= tasks; parts++) {
             if (tasks % parts == 0 && perimeter(product, parts, tasks) <= perimeter(product, rowParts, tasks)) {
@@ -111,16 +112,16 @@ final class Gemm {
     }
 
     /** As {@link #multiply}, but one thread sends all of a row, from left to right. */
-    Kernel multiplyByRows(Product product, Sink sink) {
+    Kernel multiplyByRows(Factors product, Sink sink) {
         return new Job(product, 0, product.depth(), null, sink, tasksFor(product), 1);
     }
 
-    private int tasksFor(Product product) {
+    private int tasksFor(Factors product) {
         long padded = (long) roundUp(product.rows(), tileRows) * roundUp(product.columns(), tileColumns);
         return workers.tasksFor(padded * product.depth() / FMAS_PER_COST);
     }
 
-    private static int perimeter(Product product, int rowParts, int tasks) {
+    private static int perimeter(Factors product, int rowParts, int tasks) {
         return product.rows() / rowParts + product.columns() / (tasks / rowParts);
     }
 
@@ -138,14 +139,12 @@ final class Gemm {
     }
 
     private final class Job implements Kernel {
-        private final float[] a;
-        private final float[] b;
-        private final boolean transposeA;
-        private final boolean transposeB;
+        private final Factors.Packer a;
+        private final Factors.Packer b;
         private final float @Nullable [] bias;
         private final Sink sink;
         private final int rows;
-        private final int depth;
+
         private final int columns;
         private final int firstTerm;
         private final int endTerm;
@@ -159,21 +158,18 @@ final class Gemm {
         private final IntConsumer task = this::runTask;
 
         Job(
-                Product product,
+                Factors product,
                 int firstTerm,
                 int endTerm,
                 @Nullable Buffer bias,
                 Sink sink,
                 int rowParts,
                 int columnParts) {
-            a = Floats.of(product.a());
-            b = Floats.of(product.b());
-            transposeA = product.transposeA();
-            transposeB = product.transposeB();
+            a = product.a();
+            b = product.b();
             this.bias = bias == null ? null : Floats.of(bias);
             this.sink = sink;
             rows = product.rows();
-            depth = product.depth();
             columns = product.columns();
             rowsPerTask = roundUp(ceilDiv(rows, rowParts), tileRows);
             columnsPerTask = roundUp(ceilDiv(columns, columnParts), tileColumns);
@@ -209,9 +205,9 @@ final class Gemm {
                     for (int k = firstTerm; k < endTerm; k += blockDepth) {
                         int terms = Math.min(blockDepth, endTerm - k);
                         if (row == firstRow || !staysPacked()) {
-                            packB(scratch.b, k, terms, column, width);
+                            b.pack(scratch.b, column, width, k, terms);
                         }
-                        packA(scratch.a, row, height, k, terms);
+                        a.pack(scratch.a, row, height, k, terms);
                         multiplyBlock(scratch, height, terms, width, k == firstTerm);
                     }
                     send(scratch.block, row, height, column, width);
@@ -227,34 +223,6 @@ final class Gemm {
             Arrays.fill(start, 0, blockColumns, 0);
             if (bias != null) {
                 System.arraycopy(bias, column, start, 0, width);
-            }
-        }
-
-        // A tile that overhangs the block's edge reads whatever the scratch holds there. Its results are never sent.
-
-        private void packA(float[] packed, int row, int height, int k, int terms) {
-            if (transposeA) {
-                Rows.transpose(a, k * rows + row, rows, terms, height, packed, 0, A_STRIDE);
-                return;
-            }
-            for (int i = 0; i < height; i++) {
-                System.arraycopy(a, (row + i) * depth + k, packed, i * A_STRIDE, terms);
-            }
-        }
-
-        private void packB(float[] packed, int k, int terms, int column, int width) {
-            if (transposeB) {
-                for (int j = 0; j < width; j += tileColumns) {
-                    int count = Math.min(tileColumns, width - j);
-                    Rows.transpose(b, (column + j) * depth + k, depth, count, terms, packed, j * terms, tileColumns);
-                }
-                return;
-            }
-            int whole = width / tileColumns * tileColumns;
-            micro.packPanels(b, k * columns + column, columns, terms, whole / tileColumns, packed);
-            for (int i = 0; whole < width && i < terms; i++) {
-                System.arraycopy(
-                        b, (k + i) * columns + column + whole, packed, whole * terms + i * tileColumns, width - whole);
             }
         }
 

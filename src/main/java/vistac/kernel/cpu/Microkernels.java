@@ -48,6 +48,18 @@ interface Microkernels {
     /** out = 0 where gate ≤ 0, and x elsewhere. */
     void gate(float[] x, int xAt, float[] gate, int gateAt, float[] out, int outAt, int count);
 
+    /** out = (f(x) − mean) · scale, or 0 where x is NaN; f is the signed root if asked. mean and scale start at {@code column}. */
+    void standardize(
+            float[] x,
+            int at,
+            boolean root,
+            float[] mean,
+            float[] scale,
+            int column,
+            float[] out,
+            int outAt,
+            int count);
+
     /** Adam on the state's values from {@code at} on. */
     void adam(float[] gradient, int gradientAt, AdamUpdate update, int at, int count);
 

@@ -1,5 +1,7 @@
 package vistac.kernel.cpu;
 
+import vistac.kernel.Features;
+
 /** The microkernels as scalar loops. They serve where the Vector API is off, and finish its ragged edges. */
 final class PlainMicrokernels implements Microkernels {
     /** e⁻⁶⁰ is nothing beside 1, and leaves room to multiply before numbers turn subnormal. */
@@ -95,6 +97,23 @@ final class PlainMicrokernels implements Microkernels {
     public void gate(float[] x, int xAt, float[] gate, int gateAt, float[] out, int outAt, int count) {
         for (int i = 0; i < count; i++) {
             out[outAt + i] = gate[gateAt + i] <= 0 ? 0 : x[xAt + i];
+        }
+    }
+
+    @Override
+    public void standardize(
+            float[] x,
+            int at,
+            boolean root,
+            float[] mean,
+            float[] scale,
+            int column,
+            float[] out,
+            int outAt,
+            int count) {
+        for (int i = 0; i < count; i++) {
+            float value = root ? Features.signedRoot(x[at + i]) : x[at + i];
+            out[outAt + i] = Float.isNaN(value) ? 0 : (value - mean[column + i]) * scale[column + i];
         }
     }
 

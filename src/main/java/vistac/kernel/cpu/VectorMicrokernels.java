@@ -17,6 +17,7 @@ import static vistac.kernel.cpu.PlainMicrokernels.SQRT_HALF_BITS;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -173,6 +174,43 @@ final class VectorMicrokernels implements Microkernels {
                     .intoArray(out, outAt + i);
         }
         EDGE.gate(x, xAt + whole, gate, gateAt + whole, out, outAt + whole, count - whole);
+    }
+
+    @Override
+    public void standardize(
+            float[] x,
+            int at,
+            boolean root,
+            float[] mean,
+            float[] scale,
+            int column,
+            float[] out,
+            int outAt,
+            int count) {
+        int whole = SPECIES.loopBound(count);
+        if (root) {
+            signedRoots(x, at, out, outAt, whole);
+        }
+        centreAndScale(root ? out : x, root ? outAt : at, mean, scale, column, out, outAt, whole);
+        EDGE.standardize(x, at + whole, root, mean, scale, column + whole, out, outAt + whole, count - whole);
+    }
+
+    private static void signedRoots(float[] x, int at, float[] out, int outAt, int count) {
+        for (int i = 0; i < count; i += LANES) {
+            FloatVector value = fromArray(SPECIES, x, at + i);
+            FloatVector root = value.abs().sqrt();
+            root.blend(root.neg(), value.compare(LT, 0f)).intoArray(out, outAt + i);
+        }
+    }
+
+    private static void centreAndScale(
+            float[] x, int at, float[] mean, float[] scale, int column, float[] out, int outAt, int count) {
+        for (int i = 0; i < count; i += LANES) {
+            FloatVector value = fromArray(SPECIES, x, at + i);
+            FloatVector score =
+                    value.sub(fromArray(SPECIES, mean, column + i)).mul(fromArray(SPECIES, scale, column + i));
+            score.blend(0f, value.compare(VectorOperators.NE, value)).intoArray(out, outAt + i);
+        }
     }
 
     @Override

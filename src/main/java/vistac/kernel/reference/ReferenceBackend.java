@@ -15,11 +15,15 @@ import vistac.kernel.AdamState;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
 import vistac.kernel.Draws;
+import vistac.kernel.Eigen;
 import vistac.kernel.Epilogue;
+import vistac.kernel.Features;
 import vistac.kernel.HostIndices;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
 import vistac.kernel.Product;
+import vistac.kernel.dense.Householder;
+import vistac.kernel.dense.SymmetricQr;
 import vistac.kernel.reference.Doubles.Formula;
 
 /** The definition of every kernel: one formula each, in float64, on one thread. It is for reading, not for speed. */
@@ -247,5 +251,57 @@ public final class ReferenceBackend implements Backend {
     @Override
     public Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out) {
         return ReferenceStudentT.klGradient(distances, p, gamma, upstream, out);
+    }
+
+    private static double feature(Features features, int i, int j) {
+        int row = valuesOf(features.rows())[i];
+        int perBlock = features.blocks().get(0).rows();
+        double x = at(features.blocks().get(row / perBlock), row % perBlock, j);
+        double f = features.root() ? Math.signum(x) * Math.sqrt(Math.abs(x)) : x;
+        return Double.isNaN(x) ? 0 : (f - at(features.mean(), 0, j)) * at(features.scale(), 0, j);
+    }
+
+    @Override
+    public Kernel standardize(Features features, Buffer out) {
+        return define(out, (i, j) -> feature(features, i, j));
+    }
+
+    @Override
+    public Kernel project(Features features, Buffer weights, Buffer out) {
+        return define(out, (i, j) -> total(features.columns(), k -> feature(features, i, k) * at(weights, k, j)));
+    }
+
+    @Override
+    public Kernel groupMeans(Features features, Indices starts, Buffer out) {
+        int[] start = valuesOf(starts);
+        return define(
+                out,
+                (g, j) -> total(
+                        start[g + 1] - start[g], i -> feature(features, start[g] + i, j) / (start[g + 1] - start[g])));
+    }
+
+    @Override
+    public Kernel groupScores(Buffer x, Indices xStarts, Buffer y, Indices yStarts, Buffer out) {
+        Product scores = new Product(x, false, y, true);
+        return () -> {
+            int next = 0;
+            for (int g = 0; g < xStarts.length() - 1; g++) {
+                for (int i = valuesOf(xStarts)[g]; i < valuesOf(xStarts)[g + 1]; i++) {
+                    for (int j = valuesOf(yStarts)[g]; j < valuesOf(yStarts)[g + 1]; j++) {
+                        put(out, 0, next++, Math.max(0, dot(scores, i, j)));
+                    }
+                }
+            }
+        };
+    }
+
+    @Override
+    public Kernel orthonormalize(Buffer a, Buffer q) {
+        return () -> Householder.orthonormalize(a, q);
+    }
+
+    @Override
+    public Eigen symmetricEigen(double[][] matrix) {
+        return SymmetricQr.of(matrix);
     }
 }

@@ -1,0 +1,109 @@
+package vistac;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import vistac.array.Matrix;
+import vistac.error.InputException;
+import vistac.io.ModelFile;
+import vistac.io.SafeFiles;
+import vistac.kernel.Backend;
+import vistac.kernel.Buffer;
+
+/** A fitted model. It answers for new samples from whichever views they have, each apart from the others. Threads may share it. */
+public abstract sealed class Model permits ClusterModel, AlignModel {
+    static final String METHOD_KEY = "method";
+    private static final String ZERO_ROWS_KEY = "zero-rows";
+
+    final List<ViewProfile> profiles;
+    final ZeroRows zeroRows;
+
+    Model(List<ViewProfile> profiles, ZeroRows zeroRows) {
+        this.profiles = List.copyOf(profiles);
+        this.zeroRows = zeroRows;
+    }
+
+    static Model from(ModelFile file, Backend backend) {
+        List<ViewProfile> profiles = ViewProfile.allIn(file);
+        ZeroRows zeroRows = ZeroRows.valueOf(file.text(ZERO_ROWS_KEY).toUpperCase(Locale.ROOT));
+        return switch (file.text(METHOD_KEY)) {
+            case ClusterModel.METHOD -> ClusterModel.from(file, backend, profiles, zeroRows);
+            case AlignModel.METHOD -> AlignModel.from(file, backend, profiles, zeroRows);
+            default ->
+                throw new InputException(
+                        "this version cannot use a model of the kind " + file.text(METHOD_KEY) + "; upgrade vistac");
+        };
+    }
+
+    /** The number of columns in each view. */
+    public final List<Integer> widths() {
+        return profiles.stream().map(ViewProfile::width).toList();
+    }
+
+    /** The dimensions of the shared space. */
+    public abstract int dim();
+
+    /** The samples under this model's rule for rows of zeros. Views that it was not fitted on are refused. */
+    public final Samples accept(Samples samples) {
+        return ViewProfile.accept(profiles, zeroRows, samples);
+    }
+
+    /** Each sample's cluster or group. */
+    public final Predictions predict(Samples samples) {
+        return assign(accept(samples));
+    }
+
+    /** Each sample's place in the shared space. A sample with no view gets a row of NaN. */
+    public final Matrix embed(Samples samples) {
+        Matrix codes = new Matrix(samples.size(), dim());
+        codes.blocks().forEach(block -> Arrays.fill(block, Float.NaN));
+        embed(accept(samples), codes);
+        return codes;
+    }
+
+    abstract Predictions assign(Samples accepted);
+
+    /** Sets the rows of the samples that have a view. */
+    abstract void embed(Samples accepted, Matrix codes);
+
+    /** Writes a safetensors file, whole or not at all. {@link Engine#load} opens it on any back end. */
+    public final void save(Path file) {
+        SafeFiles.write(file, this::writeTo);
+    }
+
+    public final void writeTo(OutputStream out) throws IOException {
+        ModelFile file = new ModelFile(new LinkedHashMap<>(), new LinkedHashMap<>());
+        file.metadata().put(ZERO_ROWS_KEY, zeroRows.toString());
+        for (int index = 0; index < profiles.size(); index++) {
+            profiles.get(index).addTo(file, index);
+        }
+        addTo(file);
+        file.write(out);
+    }
+
+    abstract void addTo(ModelFile file);
+
+    static void addTensor(ModelFile file, String name, Buffer buffer) {
+        file.tensors().put(name, new ModelFile.Values(buffer.shape(), buffer.toFloats()));
+    }
+
+    /** The samples that have a view, in runs of at most this many. */
+    static List<int[]> chunks(Samples samples, int size) {
+        int[] rows = samples.rowsWhere(row -> samples.viewCount(row) > 0);
+        return IntStream.iterate(0, from -> from < rows.length, from -> from + size)
+                .mapToObj(from -> Arrays.copyOfRange(rows, from, Math.min(rows.length, from + size)))
+                .toList();
+    }
+
+    /** Refuses a sample whose result overflowed. */
+    static void requireFinite(float result, int row) {
+        if (!Float.isFinite(result)) {
+            throw new InputException("row " + (row + 1) + " lies too far outside the training data to be placed");
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package vistac.dmca;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import vistac.array.Shape;
+import vistac.autodiff.Tensor;
+import vistac.error.InputException;
+import vistac.kernel.Backend;
+import vistac.linalg.Dense;
+import vistac.linalg.Standardizer;
+
+/** Fits a shared space to two views. docs/dmca.md has the mathematics, and marks what the paper leaves open. */
+public final class Dmca {
+    public static final int VIEWS = 2;
+
+    private static final int PAPER_DIM = 20;
+    private static final int MOST_DEFAULT_DIM = 128;
+
+    /** The three ways to fit. They share one loop. */
+    public enum Method {
+        /** The alternation on conditioned views. */
+        DEFAULT,
+        /** The alternation on z-scores, as published. */
+        PAPER,
+        /** Maximum covariance analysis of z-scores, where each group is one sample. */
+        PAIRED;
+
+        /** The number of axes when the user names none. One axis would have no angles. */
+        public int defaultDim(int sharedGroups) {
+            return this == DEFAULT ? Math.max(2, Math.min(sharedGroups - 1, MOST_DEFAULT_DIM)) : PAPER_DIM;
+        }
+    }
+
+    /**
+     * Two rows that were paired, by their numbers in the matrices.
+     *
+     * @param score the dot product of their codes
+     */
+    public record Match(int group, int firstRow, int secondRow, double score) {}
+
+    /**
+     * What fitting gives.
+     *
+     * @param covariances each axis's singular value
+     */
+    public record Fit(List<Projection> projections, List<Double> covariances, List<Match> matches) {}
+
+    private Dmca() {}
+
+    /**
+     * Fits at most {@code dim} axes.
+     *
+     * @param listener hears the objective after each round
+     */
+    public static Fit fit(
+            Backend backend,
+            List<GroupedRows> views,
+            List<String> groupNames,
+            Method method,
+            int dim,
+            DoubleConsumer listener) {
+        Dense dense = new Dense(backend);
+        GroupMatcher matcher =
+                method == Method.PAIRED ? null : new GroupMatcher(backend, views.get(0), views.get(1), groupNames);
+        List<Prepared> prepared = views.stream()
+                .map(view -> Prepared.of(dense, view, method == Method.DEFAULT, dim))
+                .toList();
+        Alternation alternation =
+                new Alternation(dense, prepared.stream().map(Prepared::side).toList(), dim);
+        Alternation.State state =
+                matcher == null ? alternation.paired(listener) : alternation.weaklyPaired(matcher, listener);
+
+        List<Tensor> weights = List.of(
+                prepared.get(0).fromZScores(dense, state.axes().left()),
+                prepared.get(1).fromZScores(dense, state.axes().right()));
+        double[] signs = signsOfLargest(dense.rowsOf(weights.get(0)));
+        List<Projection> projections = new ArrayList<>();
+        for (int m = 0; m < VIEWS; m++) {
+            Tensor codes = dense.unitRows(dense.scaleColumns(state.codes().get(m), axis -> signs[axis]));
+            Tensor groupCodes =
+                    dense.unitRows(Side.over(dense, views.get(m), codes).groupMeans());
+            projections.add(new Projection(
+                    prepared.get(m).standardizer,
+                    dense.evaluate(dense.scaleColumns(weights.get(m), axis -> signs[axis]))
+                            .buffer(),
+                    dense.evaluate(groupCodes).buffer()));
+        }
+        return new Fit(
+                List.copyOf(projections),
+                Arrays.stream(state.axes().values()).boxed().toList(),
+                matches(dense, views, state));
+    }
+
+    /** A view ready for the alternation, with the way there from its raw values. */
+    private record Prepared(
+            Standardizer standardizer, @Nullable Tensor conditioning, Side side) {
+        static Prepared of(Dense dense, GroupedRows view, boolean conditioned, int dim) {
+            Standardizer standardizer = Standardizer.fit(
+                    dense.backend(),
+                    view.values(),
+                    view.rows(),
+                    conditioned && view.hasNoNegativeValue(dense.backend()));
+            Side scores = new Side(dense, view, standardizer);
+            if (!conditioned) {
+                return new Prepared(standardizer, null, scores);
+            }
+            Tensor map = Conditioning.of(dense, scores, dim)
+                    .orElseThrow(
+                            () -> new InputException(
+                                    "in one view all groups have the same mean, so there is nothing to align; it may be constant"));
+            return new Prepared(standardizer, map, scores.mappedBy(map));
+        }
+
+        Tensor fromZScores(Dense dense, Tensor axes) {
+            return conditioning == null ? axes : dense.evaluate(conditioning.matMul(axes));
+        }
+    }
+
+    /** An axis may point either way. The rule: its largest weight in view 1 is positive. */
+    private static double[] signsOfLargest(double[][] weights) {
+        double[] largest = new double[weights[0].length];
+        for (double[] row : weights) {
+            Arrays.setAll(largest, axis -> Math.abs(row[axis]) > Math.abs(largest[axis]) ? row[axis] : largest[axis]);
+        }
+        return Arrays.stream(largest).map(weight -> Math.copySign(1, weight)).toArray();
+    }
+
+    private static List<Match> matches(Dense dense, List<GroupedRows> views, Alternation.State state) {
+        int[] first = state.pairs().first();
+        int[] second = state.pairs().second();
+        Tensor products = dense.select(state.codes().get(0), first)
+                .times(dense.select(state.codes().get(1), second));
+        double[] scores = dense.evaluate(products.sumTo(Shape.of(first.length, 1)))
+                .buffer()
+                .toDoubles();
+        int[] groupOf = views.get(0).groupOfPositions();
+        return IntStream.range(0, first.length)
+                .mapToObj(i -> new Match(
+                        groupOf[first[i]],
+                        views.get(0).rows()[first[i]],
+                        views.get(1).rows()[second[i]],
+                        scores[i]))
+                .sorted(Comparator.comparingInt(Match::group).thenComparingInt(Match::firstRow))
+                .toList();
+    }
+}

@@ -1,0 +1,36 @@
+package vistac.dmca;
+
+import vistac.autodiff.MatMul;
+import vistac.autodiff.Tensor;
+import vistac.kernel.Buffer;
+import vistac.kernel.Features;
+import vistac.linalg.Dense;
+import vistac.linalg.Standardizer;
+
+/**
+ * One view's way into the shared space.
+ *
+ * @param weights [width, axes], applied to z-scores
+ * @param groupCodes [groups, axes]: each group's mean direction, of length 1, or zeros where this view never saw the group
+ */
+public record Projection(Standardizer standardizer, Buffer weights, Buffer groupCodes) {
+    /** The rows' codes, each of length 1. */
+    public Tensor codes(Dense dense, Features rows) {
+        return dense.unitRows(Tensor.projected(rows, Tensor.of(weights)));
+    }
+
+    /** [rows, groups]: the cosine between each code and each of this view's groups. */
+    public Tensor cosines(Tensor codes) {
+        return MatMul.of(codes, false, Tensor.of(groupCodes), true);
+    }
+
+    /** Whether this view saw each group. */
+    public boolean[] knownGroups() {
+        float[] values = groupCodes.toFloats();
+        boolean[] known = new boolean[groupCodes.rows()];
+        for (int i = 0; i < values.length; i++) {
+            known[i / groupCodes.columns()] |= values[i] != 0;
+        }
+        return known;
+    }
+}

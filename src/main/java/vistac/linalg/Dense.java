@@ -1,0 +1,95 @@
+package vistac.linalg;
+
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import vistac.array.Shape;
+import vistac.autodiff.Stored;
+import vistac.autodiff.Tensor;
+import vistac.kernel.Backend;
+import vistac.kernel.Buffer;
+import vistac.kernel.Eigen;
+import vistac.plan.Plan;
+import vistac.plan.Update;
+
+/** Linear algebra on stored tensors, computed at once. */
+public record Dense(Backend backend) {
+    /** Computes the tensor now. The result is stored, so using it again costs nothing. */
+    public Tensor evaluate(Tensor value) {
+        if (value.op() instanceof Stored) {
+            return value;
+        }
+        Buffer out = backend.allocate(value.shape());
+        Plan.compile(backend, Update.store(value, out)).run();
+        return Tensor.of(out);
+    }
+
+    public double[][] rowsOf(Tensor value) {
+        return evaluate(value).buffer().toRows();
+    }
+
+    /** A matrix of the given values. */
+    public Tensor matrix(int rows, int columns, CellValue cell) {
+        Buffer buffer = backend.allocate(Shape.of(rows, columns));
+        double[] values = new double[buffer.size()];
+        Arrays.setAll(values, i -> cell.at(i / columns, i % columns));
+        buffer.write(values);
+        return Tensor.of(buffer);
+    }
+
+    /** A value for each cell of a matrix. */
+    @FunctionalInterface
+    public interface CellValue {
+        double at(int row, int column);
+    }
+
+    public Tensor select(Tensor x, int[] rows) {
+        return Tensor.rows(evaluate(x).buffer(), backend.indices(rows));
+    }
+
+    public Tensor scaleRows(Tensor x, IntToDoubleFunction factor) {
+        return x.times(
+                matrix(x.rows(), 1, (row, unused) -> factor.applyAsDouble(row)).broadcastTo(x.shape()));
+    }
+
+    public Tensor scaleColumns(Tensor x, IntToDoubleFunction factor) {
+        return x.times(matrix(1, x.columns(), (unused, column) -> factor.applyAsDouble(column))
+                .broadcastTo(x.shape()));
+    }
+
+    /** The dot product of each column of x with the same column of y. */
+    public double[] columnDots(Tensor x, Tensor y) {
+        return rowsOf(x.times(y).sumTo(Shape.of(1, x.columns())))[0];
+    }
+
+    /** Each row over its length. A row of zeros stays so. */
+    public Tensor unitRows(Tensor x) {
+        Tensor stored = evaluate(x);
+        double[] squares = evaluate(stored.times(stored).sumTo(Shape.of(x.rows(), 1)))
+                .buffer()
+                .toDoubles();
+        return scaleRows(stored, row -> squares[row] == 0 ? 0 : 1 / Math.sqrt(squares[row]));
+    }
+
+    /** The Q of x = Q R. */
+    public Tensor orthonormal(Tensor x) {
+        Buffer q = backend.allocate(x.shape());
+        backend.orthonormalize(evaluate(x).buffer(), q).run();
+        return Tensor.of(q);
+    }
+
+    /** The eigenvectors of a small symmetric matrix, found in float64. */
+    public Eigen eigen(Tensor symmetric) {
+        double[][] a = rowsOf(symmetric);
+        for (int i = 0; i < a.length; i++) {
+            for (int j = 0; j < i; j++) {
+                a[i][j] = a[j][i] = (a[i][j] + a[j][i]) / 2;
+            }
+        }
+        return backend.symmetricEigen(a);
+    }
+
+    /** The leading eigenvectors, as columns. */
+    public Tensor leading(Eigen eigen, int count) {
+        return matrix(eigen.values().length, count, (row, column) -> eigen.vectors()[column][row]);
+    }
+}
