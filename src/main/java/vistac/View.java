@@ -1,8 +1,8 @@
 package vistac;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import vistac.array.Matrix;
 import vistac.error.InputException;
 
@@ -13,7 +13,7 @@ public final class View {
     private final Matrix values;
     private final List<String> columnNames; // empty if there are none
     private final int[] gaps; // NaN cells per row
-    private final BitSet zeroRows = new BitSet();
+    private final boolean[] zeroRows;
 
     View(String name, String source, Matrix values, List<String> columnNames) {
         this.columnNames = columnNames;
@@ -21,9 +21,13 @@ public final class View {
         this.source = source;
         this.values = values;
         gaps = new int[values.rows()];
-        for (int row = 0; row < values.rows(); row++) {
-            scan(row);
-        }
+        zeroRows = new boolean[values.rows()];
+        IntStream rows = IntStream.range(0, values.rows());
+        (values.blocks().size() > 1 ? rows.parallel() : rows)
+                .filter(this::hasOddValue)
+                .boxed()
+                .toList()
+                .forEach(this::countGaps);
     }
 
     /** Copies the rows. The name is kept in a model, which uses it to catch swapped views. */
@@ -44,10 +48,11 @@ public final class View {
         return new View("none", "none", new Matrix(0, 0), List.of());
     }
 
-    private void scan(int row) {
+    /** Notes whether the row is all zeros, and tells whether it has a NaN or an infinity, in one pass of integer operations. */
+    private boolean hasOddValue(int row) {
         float[] block = values.blockOf(row);
         int at = values.offsetOf(row);
-        // One pass of integer operations tells the usual row, finite and not all zero, from those that need a look.
+
         int anySize = 0;
         int overflow = 0;
         for (int i = at; i < at + values.columns(); i++) {
@@ -55,8 +60,14 @@ public final class View {
             anySize |= size;
             overflow |= Float.floatToRawIntBits(Float.MAX_VALUE) - size;
         }
-        zeroRows.set(row, anySize == 0);
-        for (int column = 0; overflow < 0 && column < values.columns(); column++) {
+        zeroRows[row] = anySize == 0;
+        return overflow < 0;
+    }
+
+    private void countGaps(int row) {
+        float[] block = values.blockOf(row);
+        int at = values.offsetOf(row);
+        for (int column = 0; column < values.columns(); column++) {
             if (Float.isInfinite(block[at + column])) {
                 throw new InputException(source + ": row " + (row + 1) + ", column " + (column + 1)
                         + " is infinite or beyond 3.4e38; put a number there, or NaN if it is unknown");
@@ -108,6 +119,6 @@ public final class View {
     }
 
     boolean isZero(int row) {
-        return zeroRows.get(row);
+        return zeroRows[row];
     }
 }

@@ -28,7 +28,8 @@ public final class Matrix {
         this.columns = columns;
         rowsPerBlock = Math.max(1, BLOCK_VALUES / Math.max(1, columns));
         blocks = new float[(int) ((rows + (long) rowsPerBlock - 1) / rowsPerBlock)][];
-        Arrays.setAll(blocks, b -> new float[Math.min(rowsPerBlock, rows - b * rowsPerBlock) * columns]);
+        // Clearing fresh memory is the slowest part of loading a large file.
+        Arrays.parallelSetAll(blocks, b -> new float[Math.min(rowsPerBlock, rows - b * rowsPerBlock) * columns]);
     }
 
     /** Copies rows of equal length. */

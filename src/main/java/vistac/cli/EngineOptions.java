@@ -19,6 +19,9 @@ final class EngineOptions {
         if (threads != null && threads != 1 && device == Device.REFERENCE) {
             throw new InputException("--threads has no effect on the reference back end, which uses one");
         }
+        if (threads != null) {
+            Jvm.limitCommonPool(threads);
+        }
         Jvm.loadVectorModule();
         return threads == null ? Engine.open(device) : Engine.open(device, threads);
     }

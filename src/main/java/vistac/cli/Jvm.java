@@ -43,6 +43,12 @@ final class Jvm {
         return child.waitFor();
     }
 
+    /** Large inputs are loaded on Java's common pool, where the caller counts as one thread. */
+    static void limitCommonPool(int threads) {
+        System.setProperty(
+                "java.util.concurrent.ForkJoinPool.common.parallelism", Integer.toString(Math.max(0, threads - 1)));
+    }
+
     /**
      * Turns the Vector API on. {@code --add-modules} would do the same, but makes every run print a warning about incubating
      * modules. If a JDK refuses this, the CPU back end runs scalar loops and names that flag.

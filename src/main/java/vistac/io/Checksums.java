@@ -1,25 +1,26 @@
 package vistac.io;
 
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.zip.CRC32C;
 
 /** Identifies input files in a run's record. */
 public final class Checksums {
     private Checksums() {}
 
-    /** As {@code sha256sum} prints it. */
-    public static String sha256(Path file) {
+    /** CRC-32C, in hexadecimal. A cryptographic hash of a large input would take as long as the run. */
+    public static String crc32c(Path file) {
         return FileErrors.reading(file, () -> {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
-                in.transferTo(OutputStream.nullOutputStream());
+            CRC32C crc = new CRC32C();
+            ByteBuffer chunk = ByteBuffer.allocateDirect(Bytes.CHUNK);
+            try (FileChannel channel = FileChannel.open(file)) {
+                while (channel.read(chunk.clear()) >= 0) {
+                    crc.update(chunk.flip());
+                }
             }
-            return HexFormat.of().formatHex(digest.digest());
+            return HexFormat.of().toHexDigits((int) crc.getValue());
         });
     }
 }

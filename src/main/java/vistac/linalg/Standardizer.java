@@ -1,5 +1,6 @@
 package vistac.linalg;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import vistac.array.Matrix;
 import vistac.array.Shape;
@@ -32,9 +33,8 @@ public record Standardizer(boolean root, float[] means, float[] deviations) {
         Sums[] parts = new Sums[(rows.length + ROWS_PER_TASK - 1) / ROWS_PER_TASK];
         backend.onHostThreads(parts.length, part -> {
             Sums sums = new Sums(origin, root);
-            for (int i = part * ROWS_PER_TASK; i < Math.min(rows.length, (part + 1L) * ROWS_PER_TASK); i++) {
-                sums.add(x.blockOf(rows[i]), x.offsetOf(rows[i]));
-            }
+            sums.add(x, Arrays.copyOfRange(rows, part * ROWS_PER_TASK, (int)
+                    Math.min(rows.length, (part + 1L) * ROWS_PER_TASK)));
             parts[part] = sums;
         });
         Standardizer result = new Standardizer(root, new float[origin.length], new float[origin.length]);
@@ -69,15 +69,53 @@ public record Standardizer(boolean root, float[] means, float[] deviations) {
             missing = new int[origin.length];
         }
 
-        void add(float[] values, int at) {
-            for (int j = 0; j < origin.length; j++) {
-                double gap = (double) transform(values[at + j], root) - origin[j];
-                if (Double.isNaN(gap)) {
-                    missing[j]++;
-                } else {
-                    gaps[j] += gap;
-                    squares[j] += gap * gap;
+        /** Four rows at a time where it can, which spares most of the reads and writes of the sums. */
+        void add(Matrix x, int[] rows) {
+            int i = 0;
+            for (; i + 4 <= rows.length; i += 4) {
+                addFour(x, rows, i);
+            }
+            for (; i < rows.length; i++) {
+                for (int j = 0; j < origin.length; j++) {
+                    add(j, gap(x.get(rows[i], j), j));
                 }
+            }
+        }
+
+        private void addFour(Matrix x, int[] rows, int i) {
+            float[] w = x.blockOf(rows[i]),
+                    v = x.blockOf(rows[i + 1]),
+                    y = x.blockOf(rows[i + 2]),
+                    z = x.blockOf(rows[i + 3]);
+            int wAt = x.offsetOf(rows[i]),
+                    vAt = x.offsetOf(rows[i + 1]),
+                    yAt = x.offsetOf(rows[i + 2]),
+                    zAt = x.offsetOf(rows[i + 3]);
+            for (int j = 0; j < origin.length; j++) {
+                double a = gap(w[wAt + j], j), b = gap(v[vAt + j], j), c = gap(y[yAt + j], j), d = gap(z[zAt + j], j);
+                double sum = (a + b) + (c + d);
+                if (Double.isNaN(sum)) {
+                    add(j, a);
+                    add(j, b);
+                    add(j, c);
+                    add(j, d);
+                } else {
+                    gaps[j] += sum;
+                    squares[j] += (a * a + b * b) + (c * c + d * d);
+                }
+            }
+        }
+
+        private double gap(float value, int j) {
+            return (double) transform(value, root) - origin[j];
+        }
+
+        private void add(int j, double gap) {
+            if (Double.isNaN(gap)) {
+                missing[j]++;
+            } else {
+                gaps[j] += gap;
+                squares[j] += gap * gap;
             }
         }
     }

@@ -57,7 +57,7 @@ public final class RunRecord {
 
     /** The checksums are computed beside the run. */
     public RunRecord inputs(List<Path> files) {
-        files.forEach(file -> checksums.put(file, CompletableFuture.supplyAsync(() -> Checksums.sha256(file))));
+        files.forEach(file -> checksums.put(file, CompletableFuture.supplyAsync(() -> Checksums.crc32c(file))));
         return this;
     }
 
@@ -152,7 +152,7 @@ public final class RunRecord {
                         .map(input -> new TreeMap<>(Map.of(
                                 "file",
                                 input.getKey().toString(),
-                                "sha256",
+                                "crc32c",
                                 input.getValue().join())))
                         .toList());
         all.put("seconds", new TreeMap<>(Map.of("total", seconds(), "epochs", epochSeconds)));

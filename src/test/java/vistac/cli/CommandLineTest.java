@@ -11,15 +11,14 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,8 +100,9 @@ class CommandLineTest {
         assertEquals(2, ((List<?>) ((Map<?, ?>) record.get("seconds")).get("epochs")).size());
         assertEquals(0.1, ((Map<?, ?>) record.get("options")).get("alpha"));
         assertEquals(64, ((Map<?, ?>) record.get("options")).get("batch"));
-        byte[] digest = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(folder.resolve("touch.npy")));
-        assertTrue(record.get("inputs").toString().contains(HexFormat.of().formatHex(digest)));
+        CRC32C crc = new CRC32C();
+        crc.update(Files.readAllBytes(folder.resolve("touch.npy")));
+        assertTrue(record.get("inputs").toString().contains(String.format("%08x", crc.getValue())));
     }
 
     @Test

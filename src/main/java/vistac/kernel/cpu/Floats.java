@@ -1,7 +1,6 @@
 package vistac.kernel.cpu;
 
 import java.util.Objects;
-import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.kernel.Buffer;
 
@@ -49,6 +48,10 @@ final class Floats implements Buffer {
 
     @Override
     public double[] toDoubles() {
-        return IntStream.range(0, size()).mapToDouble(i -> values[i]).toArray();
+        double[] wide = new double[size()];
+        for (int i = 0; i < wide.length; i++) {
+            wide[i] = values[i];
+        }
+        return wide;
     }
 }
