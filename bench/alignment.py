@@ -42,7 +42,9 @@ def speed(work: Path, rows: list[int], columns: int, groups: int, rounds: int) -
     costs = [[measure([*line, work / name], blas) for name, (line, blas) in programs.items()] for _ in range(rounds)]
     medians = np.median([[[cost.seconds, cost.mebibytes] for cost in row] for row in costs], 0)
     size = sum(rows) * columns * 4 / 2**20
-    print(f"\nSimulated: {rows} rows of {columns} columns ({size:.0f} MiB), {groups} groups; medians of {rounds} rounds")
+    print(
+        f"\nSimulated: {rows} rows of {columns} columns ({size:.0f} MiB), {groups} groups; medians of {rounds} rounds"
+    )
     print(f"{'':24}{'command s':>10}{'x paper':>9}{'peak MiB':>10}{'x input':>9}{'steps':>7}{'objective':>14}")
     for name, (seconds, peak) in zip(programs, medians, strict=True):
         objective = json.loads((work / name / "run.json").read_text())["objective"]

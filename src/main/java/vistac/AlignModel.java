@@ -104,7 +104,7 @@ public final class AlignModel extends Model {
                     features,
                     rows,
                     groups.size(),
-                    (view, code) -> judgeOf(view).cosines(code));
+                    (view, code) -> judgeOf(view).cosines(code, against != OWN_VIEW && against != view + 1));
             for (int i = 0; i < rows.length; i++) {
                 boolean hasFirst = samples.has(rows[i], 0), hasSecond = samples.has(rows[i], 1);
                 Ranking ranking = new Ranking();
@@ -203,6 +203,10 @@ public final class AlignModel extends Model {
                     file,
                     ViewProfile.prefix(index) + "groups",
                     projections.get(index).groupCodes());
+            addTensor(
+                    file,
+                    ViewProfile.prefix(index) + "groups_across",
+                    projections.get(index).groupCodesAcross());
         }
     }
 
@@ -216,7 +220,8 @@ public final class AlignModel extends Model {
                         tensor.apply(
                                 ViewProfile.prefix(index) + "projection",
                                 Shape.of(profiles.get(index).width(), dim)),
-                        tensor.apply(ViewProfile.prefix(index) + "groups", Shape.of(groups.size(), dim))))
+                        tensor.apply(ViewProfile.prefix(index) + "groups", Shape.of(groups.size(), dim)),
+                        tensor.apply(ViewProfile.prefix(index) + "groups_across", Shape.of(groups.size(), dim))))
                 .toList();
         return new AlignModel(backend, profiles, zeroRows, projections, groups);
     }

@@ -31,9 +31,7 @@ record Aligner(Backend backend, AlignOptions options, DoubleConsumer progress) {
                 .mapToObj(m ->
                         GroupedRows.of(views.get(m).values(), grouping.groupOf().get(m), names.size()))
                 .toList();
-        int shared = (int) IntStream.range(0, names.size())
-                .filter(g -> rows.stream().allMatch(view -> view.size(g) > 0))
-                .count();
+        int shared = GroupedRows.sharedGroups(rows).length;
         if (shared < 2) {
             throw new InputException(
                     method == Dmca.Method.PAIRED

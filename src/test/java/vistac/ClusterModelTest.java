@@ -16,6 +16,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterModelTest {
     private final Engine engine = Engine.open(Device.CPU, 2);
@@ -105,18 +107,19 @@ class ClusterModelTest {
     }
 
     /** The files were written by version 0.1.0 from these samples. Every later version must repeat them. */
-    @Test
-    void aModelOfFormat1GivesItsOldAnswers() throws IOException {
-        Path saved = Path.of("src/test/resources/format1/gpvtf");
+    @ParameterizedTest
+    @ValueSource(strings = {"gpvtf", "dmca"})
+    void aModelOfFormat1GivesItsOldAnswers(String method) throws IOException {
+        Path saved = Path.of("src/test/resources/format1", method);
         Predictions predictions = engine.load(saved)
                 .predict(new DatasetReader()
-                        .read(saved + "/vision.csv", saved + "/touch.csv")
+                        .read(saved.getParent() + "/vision.csv", saved.getParent() + "/touch.csv")
                         .samples());
         List<String> lines = Files.readAllLines(saved.resolve("labels.csv"));
         assertEquals(lines.size() - 1, predictions.samples().size());
         for (int row = 0; row < lines.size() - 1; row++) {
             String[] cells = lines.get(row + 1).split(",", -1);
-            assertEquals(Integer.parseInt(cells[1]), predictions.number(row));
+            assertEquals(cells[1], predictions.label(row));
             assertEquals(Double.parseDouble(cells[2]), predictions.confidence(row), 2e-5);
         }
     }

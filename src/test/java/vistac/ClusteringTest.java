@@ -195,7 +195,7 @@ class ClusteringTest {
                 () -> engine.cluster(samples.withDropped(1, 0), Blobs.quick()), "no sample has both views", "align");
         assertRefused(
                 () -> engine.cluster(Samples.of(samples.views().get(0), View.none()), Blobs.quick()),
-                "exactly two views");
+                "exactly 2 views");
         blobs.views().forEach(view -> Arrays.setAll(view, row -> view[row % 2]));
         assertRefused(() -> engine.cluster(blobs.samples(), Blobs.quick()), "k is 3", "distinct rows, 2");
     }

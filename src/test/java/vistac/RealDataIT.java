@@ -5,6 +5,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -12,6 +17,50 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Public data that cannot be shipped. The folder is named by -Dvistac.data; without it these tests are skipped. */
 class RealDataIT {
     private static final Path DATA = Path.of(System.getProperty("vistac.data", "data"));
+
+    /** Percent on the last fifth of each class: each view alone, and each against the other. The figures are NumPy's. */
+    @ParameterizedTest
+    @CsvSource({
+        "robot100/robot100.npz, vision, touch, object, 73 66 37 32, 97 83 97 81",
+        "benchmarks/100Leaves.mat, X{1}, X{3}, y, 72 69.7 17.3 15.7, 83 85.7 28 37"
+    })
+    void recognitionMatchesAnIndependentImplementation(
+            String file, String first, String second, String labels, String paper, String conditioned) {
+        assumeTrue(Files.exists(DATA.resolve(file)), "no " + DATA.resolve(file));
+        String prefix = DATA.resolve(file) + ":";
+        Dataset data = new DatasetReader().labels(prefix + labels).read(prefix + first, prefix + second);
+        List<String> names = data.labels().orElseThrow().names();
+        IntPredicate held = row -> Collections.frequency(names.subList(row, names.size()), names.get(row))
+                <= Collections.frequency(names, names.get(row)) / 5;
+        BiFunction<Integer, IntPredicate, GroupedView> part = (m, test) -> {
+            int[] rows = data.samples().rowsWhere(test);
+            return GroupedView.of(
+                    View.of("view" + m, data.samples().views().get(m).values().selectRows(rows)),
+                    new Labels(Arrays.stream(rows).mapToObj(names::get).toList()));
+        };
+        try (Engine engine = Engine.open()) {
+            for (boolean published : new boolean[] {true, false}) {
+                AlignModel model = engine.align(
+                                part.apply(0, held.negate()),
+                                part.apply(1, held.negate()),
+                                published ? AlignOptions.paper() : AlignOptions.defaults())
+                        .model();
+                String[] expected = (published ? paper : conditioned).split(" ", -1);
+                for (int trial = 0; trial < 4; trial++) {
+                    int m = trial % 2;
+                    GroupedView test = part.apply(m, held);
+                    View view = test.samples().views().get(0);
+                    double accuracy = 100
+                            * model.against(trial < 2 ? m + 1 : 2 - m)
+                                    .predict(m == 0 ? Samples.of(view, View.none()) : Samples.of(View.none(), view))
+                                    .score(test.groups())
+                                    .acc();
+                    double gain = accuracy - Double.parseDouble(expected[trial]);
+                    assertTrue(gain > -3 && (gain < 3 || !published), "trial " + trial + ": " + accuracy);
+                }
+            }
+        }
+    }
 
     /** The floors lie several deviations of a 3-seed mean below PyTorch's results in docs/results.md. */
     @ParameterizedTest

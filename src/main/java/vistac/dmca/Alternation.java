@@ -3,7 +3,6 @@ package vistac.dmca;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vistac.autodiff.Tensor;
 import vistac.error.InputException;
@@ -39,9 +38,7 @@ final class Alternation {
         this.dim = dim;
         first = sides.get(0);
         second = sides.get(1);
-        sharedGroups = IntStream.range(0, first.layout.groups())
-                .filter(g -> mostPairs(g) > 0)
-                .toArray();
+        sharedGroups = GroupedRows.sharedGroups(List.of(first.layout, second.layout));
     }
 
     private int mostPairs(int group) {

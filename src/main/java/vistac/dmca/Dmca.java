@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vistac.array.Shape;
@@ -79,16 +80,22 @@ public final class Dmca {
                 prepared.get(0).fromZScores(dense, state.axes().left()),
                 prepared.get(1).fromZScores(dense, state.axes().right()));
         double[] signs = signsOfLargest(dense.rowsOf(weights.get(0)));
+        UnaryOperator<Tensor> signed = x -> dense.evaluate(dense.scaleColumns(x, axis -> signs[axis]));
+        List<Tensor> groupCodes = IntStream.range(0, VIEWS)
+                .mapToObj(m -> groupCodes(
+                        dense, views.get(m), signed.apply(state.codes().get(m))))
+                .toList();
         List<Projection> projections = new ArrayList<>();
         for (int m = 0; m < VIEWS; m++) {
-            Tensor codes = dense.unitRows(dense.scaleColumns(state.codes().get(m), axis -> signs[axis]));
-            Tensor groupCodes =
-                    dense.unitRows(Side.over(dense, views.get(m), codes).groupMeans());
+            Tensor own = groupCodes.get(m);
+            Tensor across = method == Method.DEFAULT
+                    ? GroupTransfer.across(dense, own, groupCodes.get(1 - m), GroupedRows.sharedGroups(views))
+                    : own;
             projections.add(new Projection(
                     prepared.get(m).standardizer,
-                    dense.evaluate(dense.scaleColumns(weights.get(m), axis -> signs[axis]))
-                            .buffer(),
-                    dense.evaluate(groupCodes).buffer()));
+                    signed.apply(weights.get(m)).buffer(),
+                    own.buffer(),
+                    across.buffer()));
         }
         return new Fit(
                 List.copyOf(projections),
@@ -119,6 +126,12 @@ public final class Dmca {
         Tensor fromZScores(Dense dense, Tensor axes) {
             return conditioning == null ? axes : dense.evaluate(conditioning.matMul(axes));
         }
+    }
+
+    /** Each group's mean direction: the mean of its codes, each of length 1, scaled to length 1 again. */
+    private static Tensor groupCodes(Dense dense, GroupedRows view, Tensor codes) {
+        return dense.evaluate(
+                dense.unitRows(Side.over(dense, view, dense.unitRows(codes)).groupMeans()));
     }
 
     /** An axis may point either way. The rule: its largest weight in view 1 is positive. */

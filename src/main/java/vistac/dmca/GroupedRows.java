@@ -2,6 +2,7 @@ package vistac.dmca;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import vistac.array.Matrix;
@@ -40,6 +41,13 @@ public record GroupedRows(Matrix values, int[] rows, int[] starts) {
             starts[group + 1] += starts[group];
         }
         return new GroupedRows(values, rows, starts);
+    }
+
+    /** The groups that have rows in every view. */
+    public static int[] sharedGroups(List<GroupedRows> views) {
+        return IntStream.range(0, views.get(0).groups())
+                .filter(group -> views.stream().allMatch(view -> view.size(group) > 0))
+                .toArray();
     }
 
     public int groups() {

@@ -12,16 +12,17 @@ import vistac.linalg.Standardizer;
  *
  * @param weights [width, axes], applied to z-scores
  * @param groupCodes [groups, axes]: each group's mean direction, of length 1, or zeros where this view never saw the group
+ * @param groupCodesAcross the same groups, for matching with the other view's rows
  */
-public record Projection(Standardizer standardizer, Buffer weights, Buffer groupCodes) {
+public record Projection(Standardizer standardizer, Buffer weights, Buffer groupCodes, Buffer groupCodesAcross) {
     /** The rows' codes, each of length 1. */
     public Tensor codes(Dense dense, Features rows) {
         return dense.unitRows(Tensor.projected(rows, Tensor.of(weights)));
     }
 
     /** [rows, groups]: the cosine between each code and each of this view's groups. */
-    public Tensor cosines(Tensor codes) {
-        return MatMul.of(codes, false, Tensor.of(groupCodes), true);
+    public Tensor cosines(Tensor codes, boolean ofOtherView) {
+        return MatMul.of(codes, false, Tensor.of(ofOtherView ? groupCodesAcross : groupCodes), true);
     }
 
     /** Whether this view saw each group. */

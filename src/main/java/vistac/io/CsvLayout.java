@@ -89,6 +89,7 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
         long numbers = cells.stream().filter(CsvCell::isNumber).count();
         long names = IntStream.range(0, cells.size())
                 .filter(j -> CsvCell.isText(cells.get(j))
+                        && column(below, j).noneMatch(cells.get(j)::equals)
                         && !isTextColumn(below, j)
                         && column(below, j).anyMatch(CsvCell::isNumber))
                 .count();

@@ -9,7 +9,7 @@ import vistac.plan.Update;
 
 /** Aᵀ B for two matrices that are read by rows, in whichever form is smaller: the product itself, or its factors. */
 public final class CrossProduct {
-    private static final int BATCH_ROWS = 2048;
+    private static final int BATCH_ROWS = 4096;
 
     /** A matrix that gives any of its rows. */
     @FunctionalInterface

@@ -3,24 +3,17 @@ package vistac.linalg;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import vistac.array.Shape;
-import vistac.autodiff.Stored;
 import vistac.autodiff.Tensor;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
 import vistac.kernel.Eigen;
 import vistac.plan.Plan;
-import vistac.plan.Update;
 
 /** Linear algebra on stored tensors, computed at once. */
 public record Dense(Backend backend) {
     /** Computes the tensor now. The result is stored, so using it again costs nothing. */
     public Tensor evaluate(Tensor value) {
-        if (value.op() instanceof Stored) {
-            return value;
-        }
-        Buffer out = backend.allocate(value.shape());
-        Plan.compile(backend, Update.store(value, out)).run();
-        return Tensor.of(out);
+        return Tensor.of(Plan.evaluate(backend, value));
     }
 
     public double[][] rowsOf(Tensor value) {

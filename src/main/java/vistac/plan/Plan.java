@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import vistac.autodiff.Stored;
 import vistac.autodiff.Tensor;
 import vistac.kernel.Backend;
+import vistac.kernel.Buffer;
 import vistac.kernel.Kernel;
 
 /**
@@ -37,6 +38,17 @@ public final class Plan {
             kernels.add(effect.binding().kernel(backend, workspace.buffersOf(effect.inputs())));
         }
         return backend.sequence(kernels);
+    }
+
+    /** Computes one value now, and returns the buffer that holds it. */
+    public static Buffer evaluate(Backend backend, Tensor value) {
+        List<Buffer> result = new ArrayList<>();
+        compile(backend, new Update.Effect(List.of(value), (unused, inputs) -> {
+                    result.addAll(inputs);
+                    return backend.sequence(List.of());
+                }))
+                .run();
+        return result.get(0);
     }
 
     /** How often each node is read, by other nodes and as one of the roots. */

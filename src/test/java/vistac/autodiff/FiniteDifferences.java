@@ -18,9 +18,7 @@ public final class FiniteDifferences {
     private FiniteDifferences() {}
 
     public static double[] evaluate(Backend backend, Tensor value) {
-        Buffer out = backend.allocate(value.shape());
-        Plan.compile(backend, Update.store(value, out)).run();
-        return out.toDoubles();
+        return Plan.evaluate(backend, value).toDoubles();
     }
 
     public static Tensor random(Backend backend, SplittableRandom random, int rows, int columns) {

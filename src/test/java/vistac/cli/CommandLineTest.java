@@ -1,6 +1,7 @@
 package vistac.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.jr.ob.JSON;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
@@ -120,6 +123,29 @@ class CommandLineTest {
     }
 
     @Test
+    void alignReplacesARunAndKeepsGroupNamesAsText() throws IOException {
+        List<String> names = List.of("\"wool, raw\"", "=1+1", "-3");
+        Files.write(
+                folder.resolve("groups.csv"),
+                IntStream.range(0, 70).mapToObj(row -> names.get(row % 3)).toList());
+        succeed(CLUSTER + "--out @run");
+        assertTrue(succeed("align @vision.npy @touch.npy --groups @groups.csv @groups.csv --out @run")
+                .contains("share of covariance"));
+        assertEquals(
+                Set.of("pairs.csv", "model.safetensors", "run.json"),
+                Set.of(folder.resolve("run").toFile().list()));
+        assertTrue(text("run/pairs.csv")
+                .matches("group,row1,row2,score\n((-3|'=1\\+1|\"wool, raw\"),\\d+,\\d+,[\\d.]+\n){70}"));
+        assertFalse(((List<?>) JSON.std.mapFrom(text("run/run.json")).get("objective")).isEmpty());
+
+        assertTrue(succeed("predict @run none @touch.npy --against 1 --labels @groups.csv --out @new")
+                .contains("ACC 100.0%"));
+        assertTrue(text("new/labels.csv").matches("(?s)row,group,confidence\n1,\"wool, raw\",[\\d.]+\n2,'=1\\+1,.*"));
+        assertTrue(succeed("embed @run @vision.npy none --out @codes.npy").contains("70 x 2"));
+        assertTrue(succeed("align @vision.npy @touch.npy --paired --out @run").contains("18 axes and not 20"));
+    }
+
+    @Test
     void badInputExits2WithOneMessageAndChangesNoFile() throws IOException {
         succeed(CLUSTER + "--out @run");
         Files.writeString(Files.createDirectory(folder.resolve("mine")).resolve("labels.csv"), "precious");
@@ -145,6 +171,10 @@ class CommandLineTest {
         faults.put("predict @mine @vision.npy none --out @fresh", "no such file");
         faults.put("embed @run @vision.npy none --out @vision.npy", "is an input");
         faults.put("embed @run @vision.npy none --out @codes.csv", ".npy");
+        faults.put("predict @run @vision.npy none --against 1 --out @fresh", "--against has no effect");
+        faults.put("align @vision.npy @touch.npy --out @run", "either --groups");
+        faults.put("align @vision.npy @touch.npy --paired --dim 0 --out @run", "dim must be");
+        faults.put("align @vision.npy @touch.npy --groups @truth.csv @mine/labels.csv --out @run", "70 samples");
         faults.forEach((line, message) -> {
             Programs.Result result = run(line);
             assertEquals(2, result.status(), line + "\n" + result.err());
@@ -171,7 +201,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "cluster", "predict", "embed", "devices"})
+    @ValueSource(strings = {"demo", "cluster", "align", "predict", "embed", "devices"})
     void helpHasAnExample(String command) {
         assertTrue(succeed(command + " --help").contains("\n  vistac " + command));
         assertTrue(succeed("--help").contains("\n  " + command));

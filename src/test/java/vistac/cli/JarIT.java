@@ -33,7 +33,11 @@ class JarIT {
     void theDemoRunsOnVectorsAndSaysThatItIsSimulated() throws Exception {
         Programs.Result result = java("-jar", JAR, "demo");
         assertEquals(0, result.status(), result.err());
-        assertTrue(result.out().contains("simulated") && result.out().contains("-bit vectors"), result.out());
+        assertTrue(
+                result.out().contains("simulated")
+                        && result.out().contains("DMCA")
+                        && result.out().contains("-bit vectors"),
+                result.out());
         assertTrue(result.err().lines().allMatch(line -> line.startsWith("epoch ")), result.err());
         Map<?, ?> metrics = (Map<?, ?>) JSON.std
                 .mapFrom(folder.resolve("vistac-demo/run.json").toFile())

@@ -93,6 +93,15 @@ public final class KernelCases {
                     transposeB);
         }
 
+        /** [rows, depth], out of two blocks that have some NaN. */
+        Features features() {
+            List<Buffer> blocks = List.of(values(6, depth), values(3, depth));
+            blocks.forEach(block -> block.write(Arrays.stream(block.toDoubles())
+                    .map(x -> x > 0.9 ? Double.NaN : x)
+                    .toArray()));
+            return new Features(blocks, labels(rows, 9), random.nextBoolean(), values(1, depth), values(1, depth));
+        }
+
         Indices labels(int count, int bound) {
             return on.indices(random.ints(count, 0, bound).toArray());
         }
@@ -248,6 +257,40 @@ public final class KernelCases {
                 "studentTKlGradient",
                 in -> in.write(out -> in.on.studentTKlGradient(
                         in.uniform(in.rows, in.columns, 0, 30), in.targets(), in.gamma(), in.values(in.rows, 1), out)));
+        cases.put(
+                "matMul gram",
+                in -> in.write(in.depth, in.depth, out -> {
+                    Buffer x = in.values(in.rows, in.depth);
+                    return in.on.matMul(new Product(x, true, x, false), Epilogue.NONE, out);
+                }));
+        cases.put("standardize", in -> in.write(in.rows, in.depth, out -> in.on.standardize(in.features(), out)));
+        cases.put("project", in -> in.write(out -> in.on.project(in.features(), in.values(in.depth, in.columns), out)));
+        cases.put(
+                "groupMeans",
+                in -> in.write(
+                        4,
+                        in.depth,
+                        out -> in.on.groupMeans(
+                                in.features(),
+                                in.on.indices(new int[] {0, in.rows / 3, in.rows / 3, in.rows - 1, in.rows}),
+                                out)));
+        cases.put(
+                "groupScores",
+                in -> in.write(
+                        1,
+                        in.rows * in.columns + 3 * 2,
+                        out -> in.on.groupScores(
+                                in.values(in.rows + 5, in.depth),
+                                in.on.indices(new int[] {0, 2, 5, 5, 5 + in.rows}),
+                                in.values(in.columns + 3, in.depth),
+                                in.on.indices(new int[] {0, 0, 2, 3, 3 + in.columns}),
+                                out)));
+        cases.put(
+                "orthonormalize",
+                in -> in.write(
+                        2 * in.rows + 2,
+                        Math.min(in.rows, 40),
+                        out -> in.on.orthonormalize(in.values(out.rows(), out.columns()), out)));
         cases.put("concurrently", in -> {
             Buffer first = in.matrix(), second = in.matrix();
             in.on.concurrently(List.of(

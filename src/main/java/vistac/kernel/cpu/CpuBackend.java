@@ -87,6 +87,9 @@ public final class CpuBackend implements Backend {
     @Override
     public Kernel matMul(Product product, Epilogue epilogue, Buffer out) {
         float[] result = Floats.of(out);
+        if (isLargeGram(product) && epilogue.equals(Epilogue.NONE)) {
+            return gemm.gram(Factors.of(product, micro), result);
+        }
         float[] gate = epilogue.gate() == null ? null : Floats.of(epilogue.gate());
         boolean relu = epilogue.relu();
         int columns = out.columns();
@@ -100,6 +103,12 @@ public final class CpuBackend implements Backend {
             }
             System.arraycopy(block, at, result, outAt, count);
         });
+    }
+
+    private static boolean isLargeGram(Product product) {
+        boolean same = Floats.of(product.a()) == Floats.of(product.b())
+                && product.a().shape().equals(product.b().shape());
+        return same && product.transposeA() && !product.transposeB() && product.rows() > 2 * Gemm.GRAM_BAND;
     }
 
     @Override

@@ -3,7 +3,9 @@ package vistac.kernel.cpu;
 import static vistac.kernel.cpu.Microkernels.A_STRIDE;
 import static vistac.kernel.cpu.Microkernels.MAX_DEPTH;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import vistac.kernel.Buffer;
@@ -35,6 +37,8 @@ final class Gemm {
     private static final int THIN_ROWS = 128;
     private static final int DEEP = 512;
     private static final int LARGE_B = 256 * 1024;
+
+    static final int GRAM_BAND = MAX_BLOCK_ROWS;
 
     private static final class Scratch {
         final float[] a = new float[MAX_BLOCK_ROWS * A_STRIDE]; // [rows, depth]
@@ -109,6 +113,43 @@ final class Gemm {
             }
         }
         return new Job(product, firstTerm, endTerm, bias, sink, rowParts, tasks / rowParts);
+    }
+
+    /** AᵀA, where the factors are both A. Each band of rows is computed up to the diagonal, and then mirrored. */
+    Kernel gram(Factors factors, float[] out) {
+        int size = factors.rows();
+        List<Kernel> bands = new ArrayList<>();
+        for (int end = size; end > 0; end -= GRAM_BAND) { // the longest first, which evens out the threads
+            int first = Math.max(0, end - GRAM_BAND), height = end - first;
+            Factors.Packer band =
+                    (packed, row, count, k, terms) -> factors.a().pack(packed, first + row, count, k, terms);
+            Sink store = (block, at, row, column, count) ->
+                    System.arraycopy(block, at, out, (first + row) * size + column, count);
+            Kernel lower = new Job(
+                    new Factors(height, factors.depth(), end, band, factors.b()),
+                    0,
+                    factors.depth(),
+                    null,
+                    store,
+                    1,
+                    1);
+            bands.add(() -> {
+                lower.run();
+                for (int column = 0; column < first; column += GRAM_BAND) {
+                    Rows.transpose(
+                            out,
+                            first * size + column,
+                            size,
+                            height,
+                            Math.min(GRAM_BAND, first - column),
+                            out,
+                            column * size + first,
+                            size);
+                }
+            });
+        }
+        IntConsumer task = i -> bands.get(i).run();
+        return () -> workers.run(bands.size(), task);
     }
 
     /** As {@link #multiply}, but one thread sends all of a row, from left to right. */
