@@ -60,10 +60,10 @@
       <version>0.10.2</version>
       <optional>true</optional>
       <exclusions>
-        <!-- It only measures the terminal, and the bar has a fixed width. -->
+        <!-- It only asks the terminal for its size, and the bar has a fixed width. -->
         <exclusion>
           <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -11,20 +11,22 @@ public final class AlignOptions {
 
     private final Dmca.Method method;
     private final OptionalInt dim;
+    private final long seed;
 
-    private AlignOptions(Dmca.Method method, OptionalInt dim) {
+    private AlignOptions(Dmca.Method method, OptionalInt dim, long seed) {
+        this.seed = seed;
         this.method = method;
         this.dim = dim;
     }
 
     /** DMCA on views that are first conditioned by their groups. It recognises better than the published method. */
     public static AlignOptions defaults() {
-        return new AlignOptions(Dmca.Method.DEFAULT, OptionalInt.empty());
+        return new AlignOptions(Dmca.Method.DEFAULT, OptionalInt.empty(), 0);
     }
 
     /** DMCA as published. */
     public static AlignOptions paper() {
-        return new AlignOptions(Dmca.Method.PAPER, OptionalInt.empty());
+        return new AlignOptions(Dmca.Method.PAPER, OptionalInt.empty(), 0);
     }
 
     /** The number of axes in the shared space. A model has fewer if the data's rank is lower. */
@@ -32,7 +34,16 @@ public final class AlignOptions {
         if (axes < 1) {
             throw new InputException("dim must be at least 1, not " + axes);
         }
-        return new AlignOptions(method, OptionalInt.of(axes));
+        return new AlignOptions(method, OptionalInt.of(axes), seed);
+    }
+
+    /** Seeds the start of the SVD on wide views. It moves a result only within that solver's tolerance. */
+    public AlignOptions withSeed(long newSeed) {
+        return new AlignOptions(method, dim, newSeed);
+    }
+
+    long seed() {
+        return seed;
     }
 
     Dmca.Method method() {

@@ -9,6 +9,8 @@ import vistac.dmca.Dmca;
 import vistac.dmca.GroupedRows;
 import vistac.error.InputException;
 import vistac.kernel.Backend;
+import vistac.kernel.Draws;
+import vistac.linalg.Dense;
 
 /** Takes two views through DMCA to an {@link Alignment}. */
 record Aligner(Backend backend, AlignOptions options, DoubleConsumer progress) {
@@ -48,8 +50,13 @@ record Aligner(Backend backend, AlignOptions options, DoubleConsumer progress) {
         int dim = options.dim(method, shared, mostRank);
 
         List<Double> objective = new ArrayList<>();
-        Dmca.Fit fit =
-                Dmca.fit(backend, rows, names, method, Math.min(dim, mostRank), progress.andThen(objective::add));
+        Dmca.Fit fit = Dmca.fit(
+                new Dense(backend, Draws.seeded(options.seed())),
+                rows,
+                names,
+                method,
+                Math.min(dim, mostRank),
+                progress.andThen(objective::add));
 
         List<ViewProfile> profiles = IntStream.range(0, Dmca.VIEWS)
                 .mapToObj(m -> new ViewProfile(

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -56,6 +57,19 @@ public final class DatasetReader {
         return this;
     }
 
+    /** The references of the views that one reference stands for: several, for a MATLAB cell array. */
+    public static List<String> viewsIn(String text) {
+        try (DataFiles files = new DataFiles()) {
+            Reference reference = Reference.parse(text);
+            List<Item> cells = files.find(reference).cells();
+            return cells.isEmpty()
+                    ? List.of(text)
+                    : cells.stream()
+                            .map(cell -> reference.file() + ":" + cell.name())
+                            .toList();
+        }
+    }
+
     public Dataset read(String... views) {
         return read(List.of(views));
     }
@@ -102,15 +116,24 @@ public final class DatasetReader {
                 views.add(
                         slot.map(stored -> orient(stored, views.size(), count)).orElseGet(View::none));
             }
-            Samples samples = Samples.of(views);
+            int fewest = views.stream()
+                    .filter(view -> !view.isNone())
+                    .mapToInt(View::rows)
+                    .reduce(words == null ? Integer.MAX_VALUE : words.size(), Math::min);
+            Samples samples = Samples.of(views.stream()
+                    .map(view -> view.withoutEmptyRowsFrom(fewest))
+                    .toList());
             if (marks != null) {
-                samples = samples.withMask(presence(marks, samples.size()));
+                samples = samples.withMask(presence(marks, samples));
             }
             if (words != null
                     && (words.size() != samples.size() || words.stream().allMatch(String::isEmpty))) {
                 throw new InputException(labels + " has "
                         + words.stream().filter(word -> !word.isEmpty()).count() + " labels in " + words.size()
-                        + " rows, but there are " + samples.size() + " samples");
+                        + " rows, but there are " + samples.size() + " samples"
+                        + (words.size() == samples.size() + 1
+                                ? "; if its first line is a header, make that a word"
+                                : ""));
             }
             items.values().forEach(item -> notes.addAll(item.notes()));
             return new Dataset(
@@ -172,8 +195,13 @@ public final class DatasetReader {
                             stored.item().columnNames());
         }
 
-        private boolean[][] presence(Matrix stored, int samples) {
-            Matrix marks = stored.rows() != samples && stored.columns() == samples ? stored.transposed() : stored;
+        private boolean[][] presence(Matrix stored, Samples samples) {
+            String reference = Objects.requireNonNull(mask);
+            Matrix marks = stored.rows() != samples.size() && stored.columns() == samples.size()
+                    ? stored.transposed()
+                    : new View(reference, reference, stored, find(reference).columnNames())
+                            .inOrderOf(samples.views().stream().map(View::name).toList())
+                            .values();
             boolean[][] present = new boolean[marks.rows()][marks.columns()];
             for (int row = 0; row < marks.rows(); row++) {
                 for (int view = 0; view < marks.columns(); view++) {

@@ -38,6 +38,11 @@ final class TrainingSet {
     private void add(Backend backend, Samples samples, int index, int[] kept) {
         View view = samples.views().get(index);
         Standardizer standardizer = Standardizer.fit(backend, view.values(), samples.rowsWith(index), false);
+        if (standardizer.ignoresEveryColumn()) {
+            throw new InputException(
+                    view.source()
+                            + " has the same values in every row, as far as the 7 digits of float32 tell, so it cannot be clustered");
+        }
         int[] present = IntStream.range(0, kept.length)
                 .filter(i -> samples.has(kept[i], index))
                 .toArray();

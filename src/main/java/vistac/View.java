@@ -1,7 +1,9 @@
 package vistac;
 
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import vistac.array.Matrix;
 import vistac.error.InputException;
@@ -105,13 +107,37 @@ public final class View {
         return columnNames;
     }
 
-    /** Where this view has just these named columns, but in another order, a copy in this order. */
+    /** Where this view has these named columns in another order, a copy in this order. Other names go by position. */
     View inOrderOf(List<String> names) {
-        if (names.equals(columnNames) || !Set.copyOf(names).equals(Set.copyOf(columnNames))) {
+        Map<String, Integer> positions = new HashMap<>();
+        IntStream.range(0, columnNames.size())
+                .forEach(j -> positions.put(columnNames.get(j).toLowerCase(Locale.ROOT), j));
+        int[] order = names.stream()
+                .mapToInt(wanted -> positions.getOrDefault(wanted.toLowerCase(Locale.ROOT), -1))
+                .toArray();
+        if (names.equals(columnNames)
+                || names.size() != columnNames.size()
+                || IntStream.range(0, order.length).allMatch(j -> order[j] == j || order[j] < 0)) {
             return this;
         }
-        int[] order = names.stream().mapToInt(columnNames::indexOf).toArray();
+        for (int j = 0; j < order.length; j++) {
+            if (order[j] < 0 || positions.size() < order.length) {
+                throw new InputException(source
+                        + " has the model's columns in another order, but no single column named " + names.get(j));
+            }
+        }
         return new View(name, source, values.transposed().selectRows(order).transposed(), names);
+    }
+
+    /** Spreadsheets often end in rows of empty cells. This drops such rows from the given one on. */
+    View withoutEmptyRowsFrom(int first) {
+        return first >= rows() || IntStream.range(first, rows()).anyMatch(row -> gaps[row] < columns())
+                ? this
+                : new View(
+                        name,
+                        source,
+                        values.selectRows(IntStream.range(0, first).toArray()),
+                        columnNames);
     }
 
     int gapsIn(int row) {

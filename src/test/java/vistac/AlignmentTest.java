@@ -309,6 +309,8 @@ class AlignmentTest {
                 best.apply(cosines.apply(0, 0).add(cosines.apply(1, 1))),
                 model.predict(Samples.of(first.view(), second.view())).numbers());
         assertRefused(() -> model.against(3), "1 or 2");
+        assertRefused(
+                () -> model.embed(Samples.of(View.none(), View.of("x", new float[][] {{1e30f, 2e30f, 0}}))), "too far");
     }
 
     @Test

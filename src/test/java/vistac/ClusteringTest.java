@@ -198,6 +198,8 @@ class ClusteringTest {
                 "exactly 2 views");
         blobs.views().forEach(view -> Arrays.setAll(view, row -> view[row % 2]));
         assertRefused(() -> engine.cluster(blobs.samples(), Blobs.quick()), "k is 3", "distinct rows, 2");
+        Arrays.fill(blobs.view(1), blobs.view(1)[0]);
+        assertRefused(() -> engine.cluster(blobs.samples(), Blobs.quick()), "touch has the same values in every row");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static vistac.Blobs.assertRefused;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,6 +47,7 @@ class CsvInputTest {
                 "1.5e+00 -2.0e+00  3.0e+02\nnan nan nan\n4.0e+00 nan 2.5e-01\n",
                 "My measurements\n\na,b,c\n1.5,-2,300\n\n,,\n4,,0.25\n\n\n",
                 "My measurements,,\n,,\na,b,c\n1.5,-2,300\n,,\n4,,0.25\n",
+                "index,Y,c\n1.5,-2.0000000001,300\n,,\n4,,0.25\n",
                 "a,b,c,\n1.5,-2,300,\n,,,\n4,,0.25,\n",
                 "0,1,2\n1.5,-2,300\n,,\n4,,0.25\n",
                 ",0,1,2\n0,1.5,-2,300\n1,,,\n2,4,,0.25\n",
@@ -86,13 +88,17 @@ class CsvInputTest {
                 .read(file("a,b\n1,5\n2,9\n4,7\n8,1\n"), touch)
                 .samples();
         Samples swapped = new DatasetReader()
-                .read(file("b,a\n5,1\n9,2\n7,4\n1,8\n"), touch)
+                .read(file("B,a\n5,1\n9,2\n7,4\n1,8\n"), touch)
                 .samples();
         try (Engine engine = Engine.open()) {
             engine.cluster(samples, Blobs.quick()).model().save(folder.resolve("m"));
             Model model = engine.load(folder.resolve("m"));
             assertArrayEquals(
                     model.embed(samples).toArrays(), model.embed(swapped).toArrays());
+            assertRefused(
+                    () -> model.embed(
+                            new DatasetReader().read(file("b,c\n5,1\n"), "none").samples()),
+                    "named a");
         }
     }
 
@@ -119,6 +125,45 @@ class CsvInputTest {
     void labelsAreFoundWithOrWithoutAHeader(String text) throws IOException {
         Dataset data = new DatasetReader().labels(file(text)).read(file("1,7\n2,8\n3,9\n"));
         assertEquals(List.of("cup", "box", "cup"), data.labels().orElseThrow().names());
+    }
+
+    private List<String> labels(String text) throws IOException {
+        return new DatasetReader()
+                .labels(file(text))
+                .read(file("1,7\n2,8\n3,9\n5,1\n"))
+                .labels()
+                .orElseThrow()
+                .names();
+    }
+
+    @Test
+    void blankLinesAmongLabelsNeverShiftThem() throws IOException {
+        assertEquals(List.of("cup", "", "box", "cup"), labels("cup\n\nbox\ncup\n"));
+        assertEquals(List.of("cup", "", "box", "cup"), labels("label\ncup\n\nbox\ncup\n\n"));
+        assertEquals(List.of("cup", "", "", "cup"), labels("material\ncup\n\n\ncup\n"));
+        assertEquals(List.of("cup", "box", "box", "cup"), labels("cup\n\nbox\nbox\ncup\n\n"));
+        assertRefused(() -> labels("material\ncup\n\nbox\ncup\n"), "header or a label", "line 3 is blank");
+    }
+
+    @Test
+    void labelsFromOtherProgramsKeepTheirMeaning() throws IOException {
+        assertEquals(
+                List.of("1", "10", "1.10", "007"),
+                labels("1.000000000000000000e+00\n1.000000000000000000e+01\n1.10\n007\n"));
+        assertEquals(List.of("5", "5", "6", "7"), labels(",0\n0,5\n1,5\n2,6\n3,7\n"));
+        Path windows = Files.writeString(folder.resolve("windows.csv"), "café\ncafè\n", StandardCharsets.ISO_8859_1);
+        assertRefused(() -> new DatasetReader().labels(windows.toString()).read(file("1\n2\n")), "line 1 is not UTF-8");
+    }
+
+    @Test
+    void spectraTrailingRowsAndNamedMasksAreUnderstood() throws IOException {
+        assertArrayEquals(new float[][] {{3, 1, 4, 1}}, view("400,410,420,430\n3,1,4,1\n"));
+        String a =
+                Files.writeString(folder.resolve("a.csv"), "1,7\n2,8\n,\n,\n").toString();
+        String b = Files.writeString(folder.resolve("b.csv"), "5\n6\n").toString();
+        Samples samples =
+                new DatasetReader().mask(file("b,a\n0,1\n1,1\n")).read(a, b).samples();
+        assertEquals(List.of(2, true, false), List.of(samples.size(), samples.has(0, 0), samples.has(0, 1)));
     }
 
     @Test

@@ -54,7 +54,7 @@ final class AlignCommand implements Runnable {
     @Option(
             names = "--seed",
             paramLabel = "N",
-            description = "Recorded only: align makes no random choice, so every seed gives the same result.")
+            description = "Seed of the SVD's start on wide views; it moves only the last digits. Default 0.")
     private long seed;
 
     @Mixin
@@ -73,7 +73,7 @@ final class AlignCommand implements Runnable {
                     "give either --groups REF REF, or --paired if row i of both views is the same sample");
         }
         AlignOptions preferred = preset == Preset.PAPER ? AlignOptions.paper() : AlignOptions.defaults();
-        AlignOptions options = dim == null ? preferred : preferred.withDim(dim);
+        AlignOptions options = (dim == null ? preferred : preferred.withDim(dim)).withSeed(seed);
         Job job = new Job("align", console);
         job.record
                 .option("preset", preset)

@@ -1,10 +1,10 @@
 package vistac.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -53,19 +53,7 @@ final class DemoCommand implements Runnable {
                     ClusterOptions.defaults(SimulatedFabrics.FABRICS).withSeed(seed),
                     out);
             Job alignment = align(engine, fabrics);
-            console.print(
-                    Stream.of(
-                                    List.of("Clustering, where some samples lack a sense (GPVTF)"),
-                                    clustering.summary.lines(),
-                                    List.of("", "A shared space, from rows that are not paired (DMCA)"),
-                                    alignment.summary.lines())
-                            .flatMap(List::stream)
-                            .toList(),
-                    () -> {
-                        Map<String, Object> both = clustering.record.toMap();
-                        both.put("align", alignment.record.toMap());
-                        return both;
-                    });
+            print(clustering, alignment);
         }
     }
 
@@ -77,8 +65,8 @@ final class DemoCommand implements Runnable {
         List<Dataset> data = List.of(
                 dataset(Samples.of(View.of("vision", seen.vision())), seen.fabrics(), List.of()),
                 dataset(Samples.of(View.of("touch", felt.touch())), felt.fabrics(), List.of()));
-        AlignModel model =
-                job.align(engine, data, AlignOptions.defaults(), folder).model();
+        AlignModel model = job.align(engine, data, AlignOptions.defaults().withSeed(seed), folder)
+                .model();
         Scores scores = model.against(1)
                 .predict(Samples.of(View.none(), View.of("touch", test.touch())))
                 .score(test.fabrics());
@@ -87,6 +75,16 @@ final class DemoCommand implements Runnable {
                 Summary.percent(scores.acc())
                         + " of new touches were matched with the right fabric as vision knows it");
         return job;
+    }
+
+    private void print(Job clustering, Job alignment) {
+        List<String> lines = new ArrayList<>(List.of("Clustering, where some samples lack a sense (GPVTF)"));
+        lines.addAll(clustering.summary.lines());
+        lines.addAll(List.of("", "A shared space, from rows that are not paired (DMCA)"));
+        lines.addAll(alignment.summary.lines());
+        Map<String, Object> record = clustering.record.toMap();
+        record.put("align", alignment.record.toMap());
+        console.print(lines, () -> record);
     }
 
     private Job job(String method, Path folder) {

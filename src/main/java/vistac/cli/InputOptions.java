@@ -33,7 +33,8 @@ final class InputOptions {
     }
 
     /** A data set per view, whose labels are its rows' groups. */
-    List<Dataset> readGrouped(List<String> views, List<String> groups, RunRecord record) {
+    List<Dataset> readGrouped(List<String> given, List<String> groups, RunRecord record) {
+        List<String> views = given.size() == 1 ? DatasetReader.viewsIn(given.get(0)) : given;
         if (views.size() != Dmca.VIEWS || groups.size() != Dmca.VIEWS) {
             throw new InputException(
                     "align takes 2 views and 2 lists of groups, not " + views.size() + " and " + groups.size());

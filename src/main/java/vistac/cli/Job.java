@@ -84,6 +84,9 @@ final class Job {
         data.labels().map(predictions::score).ifPresent(scores -> {
             record.scores(scores);
             summary.scores(scores);
+            if (scores.acc() == 0) {
+                summary.notes(List.of("no row is right; check that the labels use the model's names for its groups"));
+            }
         });
     }
 

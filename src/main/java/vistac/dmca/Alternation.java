@@ -97,8 +97,7 @@ final class Alternation {
 
     private State state(Operator covariance, Pairing pairs, @Nullable Svd last) {
         Svd axes = TruncatedSvd.of(dense, covariance, dim, last)
-                .orElseThrow(() -> new InputException(
-                        "the two views have no covariance, so there is no shared space; one of them may be constant"));
+                .orElseThrow(() -> new InputException("the two views have no covariance, so there is no shared space"));
         return new State(axes, pairs, List.of(first.times(axes.left()), second.times(axes.right())));
     }
 }

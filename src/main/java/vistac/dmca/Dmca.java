@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
 import vistac.error.InputException;
-import vistac.kernel.Backend;
 import vistac.linalg.Dense;
 import vistac.linalg.Standardizer;
 
@@ -59,23 +58,33 @@ public final class Dmca {
      * @param listener hears the objective after each round
      */
     public static Fit fit(
-            Backend backend,
+            Dense dense,
             List<GroupedRows> views,
             List<String> groupNames,
             Method method,
             int dim,
             DoubleConsumer listener) {
-        Dense dense = new Dense(backend);
-        GroupMatcher matcher =
-                method == Method.PAIRED ? null : new GroupMatcher(backend, views.get(0), views.get(1), groupNames);
-        List<Prepared> prepared = views.stream()
-                .map(view -> Prepared.of(dense, view, method == Method.DEFAULT, dim))
+        GroupMatcher matcher = method == Method.PAIRED
+                ? null
+                : new GroupMatcher(dense.backend(), views.get(0), views.get(1), groupNames);
+        List<Prepared> prepared = IntStream.range(0, VIEWS)
+                .mapToObj(m -> Prepared.of(dense, views.get(m), "view " + (m + 1), method == Method.DEFAULT, dim))
                 .toList();
         Alternation alternation =
                 new Alternation(dense, prepared.stream().map(Prepared::side).toList(), dim);
         Alternation.State state =
                 matcher == null ? alternation.paired(listener) : alternation.weaklyPaired(matcher, listener);
 
+        return new Fit(
+                projections(dense, prepared, state, method),
+                Arrays.stream(state.axes().values()).boxed().toList(),
+                matches(dense, views, state));
+    }
+
+    private static List<Projection> projections(
+            Dense dense, List<Prepared> prepared, Alternation.State state, Method method) {
+        List<GroupedRows> views =
+                prepared.stream().map(view -> view.side.layout).toList();
         List<Tensor> weights = List.of(
                 prepared.get(0).fromZScores(dense, state.axes().left()),
                 prepared.get(1).fromZScores(dense, state.axes().right()));
@@ -97,29 +106,29 @@ public final class Dmca {
                     own.buffer(),
                     across.buffer()));
         }
-        return new Fit(
-                List.copyOf(projections),
-                Arrays.stream(state.axes().values()).boxed().toList(),
-                matches(dense, views, state));
+        return List.copyOf(projections);
     }
 
     /** A view ready for the alternation, with the way there from its raw values. */
     private record Prepared(
             Standardizer standardizer, @Nullable Tensor conditioning, Side side) {
-        static Prepared of(Dense dense, GroupedRows view, boolean conditioned, int dim) {
+        static Prepared of(Dense dense, GroupedRows view, String name, boolean conditioned, int dim) {
             Standardizer standardizer = Standardizer.fit(
                     dense.backend(),
                     view.values(),
                     view.rows(),
                     conditioned && view.hasNoNegativeValue(dense.backend()));
+            if (standardizer.ignoresEveryColumn()) {
+                throw new InputException(
+                        name + " is constant, as far as the 7 digits of float32 tell, so there is nothing to align");
+            }
             Side scores = new Side(dense, view, standardizer);
             if (!conditioned) {
                 return new Prepared(standardizer, null, scores);
             }
             Tensor map = Conditioning.of(dense, scores, dim)
-                    .orElseThrow(
-                            () -> new InputException(
-                                    "in one view all groups have the same mean, so there is nothing to align; it may be constant"));
+                    .orElseThrow(() -> new InputException(
+                            "all groups have the same mean in " + name + ", so there is nothing to align"));
             return new Prepared(standardizer, map, scores.mappedBy(map));
         }
 

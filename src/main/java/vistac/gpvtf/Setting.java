@@ -102,7 +102,8 @@ public enum Setting {
     /** Refuses a value outside this setting's range. */
     public void check(double value) {
         if (!range.holds(value)) {
-            throw new InputException(key() + " must be " + range.words + ", not " + value);
+            throw new InputException(key() + " must be " + range.words + ", not "
+                    + Double.toString(value).replaceFirst("\\.0$", ""));
         }
     }
 }

@@ -12,7 +12,14 @@ final class CsvCell {
     private static final Pattern INFINITE = Pattern.compile("[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+[.,]?\\d*|[.,]\\d+)([eE][+-]?\\d+)?");
 
+    /** 3.0 and 3.000e+00, as programs write numbers. "1.10" and "007" may be names, and are kept. */
+    private static final Pattern SPELLED_OUT = Pattern.compile("-?\\d{1,15}[.,]0+|-?\\d[.,]\\d+[eE][+-]\\d\\d");
+
     private CsvCell() {}
+
+    static boolean isFraction(String cell) {
+        return NUMBER.matcher(cell).matches() && number(cell, cell.contains(",")) % 1 != 0;
+    }
 
     static boolean isMissing(String cell) {
         return MISSING.contains(cell.toLowerCase(Locale.ROOT));
@@ -38,7 +45,7 @@ final class CsvCell {
      */
     static double number(String cell, boolean decimalComma) {
         char last = cell.isEmpty() ? ' ' : cell.charAt(cell.length() - 1);
-        if ((last >= '0' && last <= '9') || last == '.') {
+        if ((last >= '0' && last <= '9') || last == '.' || (decimalComma && last == ',')) {
             if (decimalComma && cell.indexOf('.') >= 0) {
                 throw new NumberFormatException();
             }
@@ -58,8 +65,9 @@ final class CsvCell {
 
     /** The cell as a label. "None" and "NA" can be names of classes, so only an empty cell or NaN is missing. */
     static String word(String cell) {
-        return cell.equalsIgnoreCase("nan")
-                ? ""
-                : cell.matches("-?\\d+[.,]0*") ? cell.replaceFirst("[.,]0*", "") : cell;
+        if (SPELLED_OUT.matcher(cell).matches()) {
+            return Words.of(number(cell, cell.contains(",")));
+        }
+        return cell.equalsIgnoreCase("nan") ? "" : cell;
     }
 }

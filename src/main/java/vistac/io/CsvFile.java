@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,7 +19,6 @@ import vistac.io.CsvLines.Line;
 
 /** A table in a text file. The whole file stands for its feature columns; a name or {@code #N} selects one column. */
 final class CsvFile implements Container {
-    private static final int MOST_LINES_ABOVE_LABELS = 4;
 
     private static final Pattern TOTAL =
             Pattern.compile("(grand )?totals?:?|sum|mean|average", Pattern.CASE_INSENSITIVE);
@@ -151,19 +149,33 @@ final class CsvFile implements Container {
             return FileErrors.reading(file, () -> {
                 int column = selected == ALL ? labelColumn() : selected;
 
-                List<String> words = read(line -> CsvCell.word(line.cells().get(column)));
-                // Above a column of words, a header or a title shows only by being one too many and never recurring.
-                int extra = words.size() - expected;
-                if (extra > 0
-                        && extra <= MOST_LINES_ABOVE_LABELS
-                        && layout.header().isEmpty()
-                        && words.subList(0, extra).stream()
-                                .allMatch(word -> CsvCell.isText(word) && Collections.frequency(words, word) == 1)) {
-                    ids.subList(0, Math.min(extra, ids.size())).clear();
-                    return words.subList(extra, words.size());
-                }
+                List<String> filled = read(line -> word(line, column));
+                List<String> words = LabelLines.fit(
+                        filled,
+                        roles.length == 1 ? withBlankLines() : filled,
+                        !layout.header().isEmpty(),
+                        expected);
+                ids.subList(0, Math.max(0, ids.size() - words.size())).clear();
                 return words;
             });
+        }
+
+        private List<String> withBlankLines() throws IOException {
+            try (Stream<Line> all = lines.stream(true)) {
+                return all.filter(
+                                line -> line.number() >= layout.opening().get(0).number())
+                        .map(line -> word(line, 0))
+                        .toList();
+            }
+        }
+
+        /** Bytes that are not UTF-8 all decode to one character, which would merge different names. */
+        private String word(Line line, int column) {
+            String cell = line.cells().get(column);
+            if (cell.indexOf('\ufffd') >= 0) {
+                throw new InputException("line " + line.number() + " is not UTF-8; save the file as \"CSV UTF-8\"");
+            }
+            return CsvCell.word(cell);
         }
 
         @Override

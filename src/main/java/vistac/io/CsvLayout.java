@@ -31,6 +31,7 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
     private static final Pattern LIKE_A_NUMBER =
             Pattern.compile("\\P{L}{0,3}\\p{Nd}[\\p{Nd}\\p{Z}.,']{0,40}[^\\p{L}\\p{Nd}]?\\p{L}{0,3}");
     private static final int LEAST_COUNTED_ROWS = 5;
+    private static final int LEAST_EVEN_NAMES = 4;
 
     static CsvLayout of(CsvLines lines) throws IOException {
         List<Line> sample = lines.sample();
@@ -99,13 +100,31 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
         return names > numbers || (known && !headed);
     }
 
-    /** pandas names columns 0, 1, 2, …, and starts again at 0 for a joined label column. */
+    /** pandas names columns 0, 1, 2, …, and starts again at 0 for a joined label column. Spectra have evenly spaced names. */
     private static boolean countsColumns(Line line, List<Line> below) {
         List<String> names = line.cells().stream().dropWhile(String::isEmpty).toList();
         int last = names.size() - 1;
         boolean counts =
-                last > 0 && isCounter(last > 2 && names.get(last).equals("0") ? names.subList(0, last) : names);
-        return counts && (last > 2 || cells(below).anyMatch(cell -> cell.contains(".") || cell.contains(",")));
+                last >= 0 && isCounter(last > 2 && names.get(last).equals("0") ? names.subList(0, last) : names);
+        boolean indexed = names.size() == line.cells().size() - 1
+                && isCounter(column(below, 0).toList());
+        boolean unlikeTheData =
+                last > 2 || (last > 0 && cells(below).anyMatch(cell -> cell.contains(".") || cell.contains(",")));
+        return (counts && (indexed || unlikeTheData))
+                || (risesEvenly(names) && below.stream().noneMatch(other -> risesEvenly(other.cells())));
+    }
+
+    private static boolean risesEvenly(List<String> cells) {
+        if (cells.size() < LEAST_EVEN_NAMES || !cells.stream().allMatch(CsvCell::isNumber)) {
+            return false;
+        }
+        double[] values = cells.stream()
+                .mapToDouble(cell -> CsvCell.number(cell, cell.contains(",")))
+                .toArray();
+        double step = values[1] - values[0];
+        return step > 0
+                && IntStream.range(1, values.length)
+                        .allMatch(j -> Math.abs(values[j] - values[j - 1] - step) < 1e-6 * step);
     }
 
     /** Whether the cells are 0, 1, 2, … or 1, 2, 3, …. */
@@ -117,6 +136,11 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
     Role role(int j) {
         String name = header.isEmpty() ? "#" : header.get(j);
         boolean loneY = name.equalsIgnoreCase("y") && header.stream().noneMatch("x"::equalsIgnoreCase);
+        if (column(opening, j).anyMatch(CsvCell::isFraction) && !name.isEmpty()) {
+            return isTextColumn(opening, j)
+                    ? Role.TEXT
+                    : Role.FEATURE; // a measurement, even if it is named "index" or "Y"
+        }
         if (isLabelName(name) || loneY || (j > 0 && name.equals("0") && header.indexOf("0") < j)) {
             return Role.LABEL;
         }
@@ -152,14 +176,12 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
 
     /** A column of numbers in a form that cannot be read, such as "12 mm", is an error and not text. */
     private static boolean isTextColumn(List<Line> lines, int j) {
-        List<String> filled =
-                column(lines, j).filter(cell -> !CsvCell.isMissing(cell)).toList();
-        return 2
-                        * filled.stream()
-                                .filter(cell -> CsvCell.isText(cell)
-                                        && !LIKE_A_NUMBER.matcher(cell).matches())
-                                .count()
-                > filled.size();
+        long filled = column(lines, j).filter(cell -> !CsvCell.isMissing(cell)).count();
+        long words = column(lines, j)
+                .filter(CsvCell::isText)
+                .filter(LIKE_A_NUMBER.asMatchPredicate().negate())
+                .count();
+        return 2 * words > filled;
     }
 
     private static Stream<String> column(List<Line> lines, int j) {

@@ -64,14 +64,21 @@ record CsvLines(Path file, char separator) {
 
     /** The caller closes it. */
     Stream<Line> stream() throws IOException {
+        return stream(false);
+    }
+
+    /** The caller closes it. A blank line has one empty cell. */
+    Stream<Line> stream(boolean withBlankLines) throws IOException {
         return CsvReader.builder()
+                .skipEmptyLines(!withBlankLines)
                 .fieldSeparator(separator == ' ' ? '\t' : separator)
                 .detectBomHeader(true)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .ofCsvRecord(file)
                 .stream()
-                .filter(row -> row.getFieldCount() > 1
+                .filter(row -> withBlankLines
+                        || row.getFieldCount() > 1
                         || row.getField(0).isEmpty()
                         || !row.getField(0).isBlank())
                 .map(row -> new Line(row.getStartingLineNumber(), cells(row)));

@@ -86,21 +86,33 @@ public final class SafeFiles {
         }
     }
 
-    /** Ctrl-C waits for the renames, so that it cannot leave a mixture of old and new files. */
     private static void publish(Map<Path, Path> drafts, Collection<Path> stale) throws IOException {
+        for (Map.Entry<Path, Path> draft : drafts.entrySet()) {
+            Files.move(draft.getValue(), draft.getKey(), StandardCopyOption.ATOMIC_MOVE);
+        }
+        for (Path file : stale) {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    /** Makes Ctrl-C wait for the work, so that it leaves neither drafts nor a mixture of old and new files. */
+    public static void uninterrupted(Runnable work) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
-        Thread waitForRenames = new Thread(done::join);
-        Runtime.getRuntime().addShutdownHook(waitForRenames);
+        Thread hook = new Thread(done::join);
         try {
-            for (Map.Entry<Path, Path> draft : drafts.entrySet()) {
-                Files.move(draft.getValue(), draft.getKey(), StandardCopyOption.ATOMIC_MOVE);
-            }
-            for (Path file : stale) {
-                Files.deleteIfExists(file);
-            }
+            Runtime.getRuntime().addShutdownHook(hook);
+        } catch (IllegalStateException e) {
+            throw new InputException("the program is ending, so nothing was written", e);
+        }
+        try {
+            work.run();
         } finally {
             done.complete(true);
-            Runtime.getRuntime().removeShutdownHook(waitForRenames);
+            try {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            } catch (IllegalStateException ending) {
+                // The hook is already running, and has just been released.
+            }
         }
     }
 

@@ -6,11 +6,20 @@ import vistac.array.Shape;
 import vistac.autodiff.Tensor;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
+import vistac.kernel.Draws;
 import vistac.kernel.Eigen;
 import vistac.plan.Plan;
 
-/** Linear algebra on stored tensors, computed at once. */
-public record Dense(Backend backend) {
+/**
+ * Linear algebra on stored tensors, computed at once.
+ *
+ * @param draws for the random starts of iterative solvers
+ */
+public record Dense(Backend backend, Draws draws) {
+    public Dense(Backend backend) {
+        this(backend, Draws.seeded(0));
+    }
+
     /** Computes the tensor now. The result is stored, so using it again costs nothing. */
     public Tensor evaluate(Tensor value) {
         return Tensor.of(Plan.evaluate(backend, value));
@@ -54,13 +63,13 @@ public record Dense(Backend backend) {
         return rowsOf(x.times(y).sumTo(Shape.of(1, x.columns())))[0];
     }
 
-    /** Each row over its length. A row of zeros stays so. */
+    /** Each row over its length. A row of zeros stays so, and one whose length overflows becomes NaN. */
     public Tensor unitRows(Tensor x) {
         Tensor stored = evaluate(x);
         double[] squares = evaluate(stored.times(stored).sumTo(Shape.of(x.rows(), 1)))
                 .buffer()
                 .toDoubles();
-        return scaleRows(stored, row -> squares[row] == 0 ? 0 : 1 / Math.sqrt(squares[row]));
+        return scaleRows(stored, row -> squares[row] == 0 ? 0 : Math.sqrt(squares[row]) / squares[row]);
     }
 
     /** The Q of x = Q R. */

@@ -128,6 +128,10 @@ public record Standardizer(boolean root, float[] means, float[] deviations) {
         return means.length;
     }
 
+    public boolean ignoresEveryColumn() {
+        return IntStream.range(0, width()).allMatch(j -> deviations[j] == 0);
+    }
+
     /** Writes one row's z-scores to {@code out}, from {@code outAt} on. */
     public void apply(Matrix x, int row, float[] out, int outAt) {
         float[] values = x.blockOf(row);

@@ -52,7 +52,7 @@ public final class TruncatedSvd {
         if (a.columns() <= 3 * blocks * block / 2) {
             return trimmed(bestWithin(dense.matrix(a.columns(), a.columns(), (i, j) -> i == j ? 1 : 0), count), count);
         }
-        Draws draws = Draws.seeded(0).stream("svd");
+        Draws draws = dense.draws().stream("svd");
         Tensor guess =
                 dense.matrix(a.columns(), block - (start == null ? 0 : Math.min(count, start.count())), draws::normal);
         Tensor vectors = dense.orthonormal(

@@ -25,15 +25,19 @@ public final class RunFolder {
 
     private RunFolder(Path folder, List<Path> inputs) {
         this.folder = folder;
+        if (folder.toString().isEmpty()) {
+            throw new InputException("--out is empty; write . for the current folder");
+        }
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new InputException(folder + " is a file; --out needs a folder");
         }
         for (String name : RESULTS) {
             Path file = folder.resolve(name);
             SafeFiles.requireWritable(file, inputs);
-            if (Files.exists(file) && !RunRecord.isOne(folder.resolve(RECORD))) {
-                throw new InputException(
-                        file + " is not from a vistac run, and would be overwritten; choose another --out");
+            if (Files.exists(file)
+                    && !RunRecord.filesListedIn(folder.resolve(RECORD)).contains(name)) {
+                throw new InputException(file
+                        + " is not from a vistac run, and a run would replace it; move it, or choose another --out");
             }
         }
     }
@@ -78,14 +82,14 @@ public final class RunFolder {
 
     private List<String> replaceResults(Map<String, SafeFiles.Content> named, RunRecord record) {
         named.put(RECORD, out -> out.write((record.toJson() + "\n").getBytes(StandardCharsets.UTF_8)));
+        record.files(List.copyOf(named.keySet()));
         Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
         named.forEach((name, content) -> files.put(folder.resolve(name), content));
-        SafeFiles.replace(
-                files,
-                RESULTS.stream()
-                        .filter(name -> !named.containsKey(name))
-                        .map(folder::resolve)
-                        .toList());
+        List<Path> stale = RESULTS.stream()
+                .filter(name -> !named.containsKey(name))
+                .map(folder::resolve)
+                .toList();
+        SafeFiles.uninterrupted(() -> SafeFiles.replace(files, stale));
         return List.copyOf(named.keySet());
     }
 }

@@ -40,13 +40,20 @@ public final class RunRecord {
         fields.put("options", options);
     }
 
-    /** Whether the file is a record that vistac wrote. */
-    static boolean isOne(Path file) {
+    /** The results that an earlier run wrote, going by its record. There are none if the file is not such a record. */
+    static List<?> filesListedIn(Path file) {
         try {
-            return PROGRAM.equals(JSON.std.mapFrom(file.toFile()).get("program"));
+            Map<String, Object> earlier = JSON.std.mapFrom(file.toFile());
+            return PROGRAM.equals(earlier.get("program")) && earlier.get("files") instanceof List<?> files
+                    ? files
+                    : List.of();
         } catch (IOException e) {
-            return false;
+            return List.of();
         }
+    }
+
+    void files(List<String> names) {
+        fields.put("files", names);
     }
 
     public RunRecord engine(Engine engine) {

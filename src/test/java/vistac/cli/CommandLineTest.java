@@ -149,6 +149,8 @@ class CommandLineTest {
     void badInputExits2WithOneMessageAndChangesNoFile() throws IOException {
         succeed(CLUSTER + "--out @run");
         Files.writeString(Files.createDirectory(folder.resolve("mine")).resolve("labels.csv"), "precious");
+        succeed(CLUSTER + "--out @mixed");
+        Files.writeString(folder.resolve("mixed/pairs.csv"), "precious");
         Map<Path, String> before = allFiles();
         Map<String, String> faults = new LinkedHashMap<>();
         faults.put("cluster @vision.npy @nowhere.npy -k 3 --out @run", "nowhere.npy: no such file");
@@ -175,6 +177,8 @@ class CommandLineTest {
         faults.put("align @vision.npy @touch.npy --out @run", "either --groups");
         faults.put("align @vision.npy @touch.npy --paired --dim 0 --out @run", "dim must be");
         faults.put("align @vision.npy @touch.npy --groups @truth.csv @mine/labels.csv --out @run", "70 samples");
+        faults.put(CLUSTER + "--out @mixed", "pairs.csv is not from a vistac run");
+        faults.put(CLUSTER + "--out=", "--out is empty");
         faults.forEach((line, message) -> {
             Programs.Result result = run(line);
             assertEquals(2, result.status(), line + "\n" + result.err());

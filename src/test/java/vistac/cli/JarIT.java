@@ -2,10 +2,12 @@ package vistac.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +45,17 @@ class JarIT {
                 .mapFrom(folder.resolve("vistac-demo/run.json").toFile())
                 .get("metrics");
         assertTrue((Double) metrics.get("acc") > 0.8);
+    }
+
+    @Test
+    void aTerminalGetsAProgressBar() throws Exception {
+        assumeTrue(
+                System.getProperty("os.name").equals("Linux") && Files.exists(Path.of("/usr/bin/script")),
+                "no script command to give a terminal");
+        String command = "'" + Programs.JAVA + "' -jar '" + JAR + "' demo";
+        String screen = Programs.run(folder, List.of("/usr/bin/script", "-qec", command, "/dev/null"))
+                .out();
+        assertTrue(screen.contains("100% [=") && screen.contains("30/30"), screen);
     }
 
     @Test
