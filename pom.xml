@@ -47,6 +47,65 @@
       <version>2.23.0</version>
     </dependency>
 
+    <!-- For the GPU only. Their POMs choose natives by properties that are unset here, so each is named. -->
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda</artifactId>
+      <version>12.6.0</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcublas</artifactId>
+      <version>12.6.0</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcusolver</artifactId>
+      <version>11.7.0</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>12.6.0</version>
+      <classifier>linux-x86_64</classifier>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcublas-natives</artifactId>
+      <version>12.6.0</version>
+      <classifier>linux-x86_64</classifier>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcusolver-natives</artifactId>
+      <version>12.6.0</version>
+      <classifier>linux-x86_64</classifier>
+      <optional>true</optional>
+    </dependency>
+
     <!-- For the command line only. -->
     <dependency>
       <groupId>info.picocli</groupId>
@@ -111,6 +170,15 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <excludes>
+          <exclude>**/*.ptx</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes>
+          <include>**/*.ptx</include>
+        </includes>
       </resource>
     </resources>
     <plugins>
@@ -158,6 +226,10 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- JCuda's natives that are never loaded. -->
+                    <exclude>lib/libJNv*</exclude>
+                    <exclude>lib/libJCublas-*</exclude>
+                    <exclude>lib/libJCudaRuntime-*</exclude>
                   </excludes>
                 </filter>
               </filters>

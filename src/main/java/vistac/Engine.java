@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import vistac.error.InputException;
 import vistac.gpvtf.Epoch;
 import vistac.gpvtf.Gpvtf;
@@ -12,6 +13,7 @@ import vistac.gpvtf.Settings;
 import vistac.gpvtf.Training;
 import vistac.io.ModelFile;
 import vistac.kernel.Backend;
+import vistac.kernel.UnavailableException;
 
 /**
  * Fits and loads models, and owns the threads that they compute on. Keep it open while its models are in use.
@@ -23,8 +25,11 @@ public final class Engine implements AutoCloseable {
 
     private final Backend backend;
 
-    private Engine(Backend backend) {
+    private final String whyNoGpu; // empty unless it was wanted
+
+    private Engine(Backend backend, String whyNoGpu) {
         this.backend = backend;
+        this.whyNoGpu = whyNoGpu;
     }
 
     /** The fastest device, with a thread per core. */
@@ -41,17 +46,28 @@ public final class Engine implements AutoCloseable {
         if (threads < 1 || threads > MOST_THREADS) {
             throw new InputException("threads must be from 1 to " + MOST_THREADS + ", not " + threads);
         }
-        return new Engine(device.open(threads));
+        return open(device, threads, "");
     }
 
-    /** The back end in use: {@code cpu} or {@code reference}. */
+    private static Engine open(Device device, int threads, String whyNoGpu) {
+        try {
+            return new Engine(device.open(threads), whyNoGpu);
+        } catch (UnavailableException e) {
+            if (device != Device.AUTO) {
+                throw device.refusal(e);
+            }
+            return open(Device.CPU, threads, "; no GPU: " + e.getMessage());
+        }
+    }
+
+    /** The back end in use: {@code cpu}, {@code cuda}, {@code cuda-tf32} or {@code reference}. */
     public String backend() {
         return backend.name();
     }
 
     /** Its precision, instructions and threads. If it is slower than it could be, this says why. */
     public String description() {
-        return backend.description();
+        return backend.description() + whyNoGpu;
     }
 
     /** Clusters the samples with GPVTF. */
@@ -61,6 +77,10 @@ public final class Engine implements AutoCloseable {
 
     /** As {@link #cluster(Samples, ClusterOptions)}, telling {@code progress} of each epoch as it ends. */
     public Clustering cluster(Samples samples, ClusterOptions options, Consumer<Epoch> progress) {
+        return released(() -> fit(samples, options, progress));
+    }
+
+    private Clustering fit(Samples samples, ClusterOptions options, Consumer<Epoch> progress) {
         Settings settings = options.settings();
         TrainingSet data = new TrainingSet(backend, samples, settings.clusters());
         List<Epoch> epochs = new ArrayList<>();
@@ -79,12 +99,21 @@ public final class Engine implements AutoCloseable {
 
     /** As {@link #align(GroupedView, GroupedView, AlignOptions)}, telling {@code progress} each round's objective. */
     public Alignment align(GroupedView first, GroupedView second, AlignOptions options, DoubleConsumer progress) {
-        return new Aligner(backend, options, progress).weaklyPaired(List.of(first, second));
+        return released(() -> new Aligner(backend, options, progress).weaklyPaired(List.of(first, second)));
     }
 
     /** Finds a shared space by maximum covariance analysis, for rows that are truly paired. Both presets do the same here. */
     public Alignment alignPaired(Samples samples, AlignOptions options) {
-        return new Aligner(backend, options, objective -> {}).paired(samples);
+        return released(() -> new Aligner(backend, options, objective -> {}).paired(samples));
+    }
+
+    /** After a fit, a GPU holds only the model. */
+    private <T> T released(Supplier<T> fit) {
+        try {
+            return fit.get();
+        } finally {
+            backend.releaseUnused();
+        }
     }
 
     /** Opens a saved model, given its file or the folder of its run: a {@link ClusterModel} or an {@link AlignModel}. */

@@ -31,6 +31,8 @@ class ArchitectureTest {
             "vistac.linalg",
             "vistac.plan",
             "vistac.autodiff",
+            "vistac.kernel.audit",
+            "vistac.kernel.cuda",
             "vistac.kernel.cpu",
             "vistac.kernel.reference",
             "vistac.kernel.dense",
@@ -67,7 +69,7 @@ class ArchitectureTest {
                 .doNotBelongToAnyOf(Device.class)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("vistac.kernel.cpu", "vistac.kernel.reference")
+                .resideInAnyPackage("vistac.kernel.cpu", "vistac.kernel.cuda", "vistac.kernel.reference")
                 .check(CLASSES);
         noClasses()
                 .that()

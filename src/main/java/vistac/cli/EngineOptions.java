@@ -9,7 +9,10 @@ import vistac.report.RunRecord;
 
 /** The options that choose where to compute. */
 final class EngineOptions {
-    @Option(names = "--backend", paramLabel = "NAME", description = "auto (the default), cpu, cuda or reference.")
+    @Option(
+            names = "--backend",
+            paramLabel = "NAME",
+            description = "auto (the default), cpu, cuda, cuda-tf32 or reference.")
     private Device device = Device.AUTO;
 
     @Option(names = "--threads", paramLabel = "N", description = "Threads to use; one per core by default.")

@@ -38,12 +38,13 @@ final class VistacCommand {
 
     static int run(String[] arguments, PrintWriter out, PrintWriter err) {
         CommandLine line = new CommandLine(new VistacCommand());
-        Map<String, Runnable> commands = new LinkedHashMap<>();
+        Map<String, Object> commands = new LinkedHashMap<>();
         commands.put("demo", new DemoCommand());
         commands.put("cluster", new ClusterCommand());
         commands.put("align", new AlignCommand());
         commands.put("predict", new PredictCommand());
         commands.put("embed", new EmbedCommand());
+        commands.put("audit", new AuditCommand());
         commands.put("devices", new DevicesCommand());
         if (arguments.length > 0 && commands.containsKey(arguments[0])) {
             commands.keySet().retainAll(Set.of(arguments[0])); // reading each command's annotations takes time

@@ -20,6 +20,14 @@ public interface Backend extends AutoCloseable {
     /** One line for a person: precision, instructions, threads. */
     String description();
 
+    /** The same device and memory, with no shortcut in its arithmetic. It is closed with this one. */
+    default Backend atFullPrecision() {
+        return this;
+    }
+
+    /** Frees now the memory of buffers and kernels that nothing refers to, where Java's collector would not. */
+    default void releaseUnused() {}
+
     @Override
     void close();
 
@@ -53,7 +61,7 @@ public interface Backend extends AutoCloseable {
 
     // Composition
 
-    /** Runs the kernels in order. This is the unit that a GPU would capture as a graph. */
+    /** Runs the kernels in order. This is the unit that a GPU captures as a graph. */
     default Kernel sequence(List<Kernel> kernels) {
         Kernel[] steps = kernels.toArray(Kernel[]::new);
         return () -> {

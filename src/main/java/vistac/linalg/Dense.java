@@ -16,6 +16,11 @@ import vistac.plan.Plan;
  * @param draws for the random starts of iterative solvers
  */
 public record Dense(Backend backend, Draws draws) {
+    /** The solvers' tolerances assume all of float32. */
+    public Dense {
+        backend = backend.atFullPrecision();
+    }
+
     public Dense(Backend backend) {
         this(backend, Draws.seeded(0));
     }

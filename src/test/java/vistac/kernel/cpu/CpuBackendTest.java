@@ -14,11 +14,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import vistac.kernel.Backend;
 import vistac.kernel.Kernel;
-import vistac.kernel.KernelCases;
+import vistac.kernel.audit.KernelAudit;
+import vistac.kernel.audit.KernelCheck;
 
 class CpuBackendTest {
     static Set<String> cases() {
-        return KernelCases.names();
+        return KernelAudit.names();
     }
 
     @Test
@@ -37,7 +38,8 @@ class CpuBackendTest {
     @MethodSource("cases")
     void matchesTheReference(String name) {
         try (Backend cpu = new CpuBackend(2)) {
-            KernelCases.assertMatchesReference(name, cpu);
+            KernelCheck check = KernelAudit.check(name, cpu);
+            assertTrue(check.passed(), check.toString());
         }
     }
 
@@ -47,8 +49,8 @@ class CpuBackendTest {
         try (Backend plain = new CpuBackend(1, new PlainMicrokernels());
                 Backend many = new CpuBackend(6)) {
             assertArrayEquals(
-                    KernelCases.run(name, plain).toArray(),
-                    KernelCases.run(name, many).toArray());
+                    KernelAudit.outputs(name, plain).toArray(),
+                    KernelAudit.outputs(name, many).toArray());
         }
     }
 

@@ -13,20 +13,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import vistac.Programs;
 import vistac.kernel.Backend;
-import vistac.kernel.KernelCases;
+import vistac.kernel.audit.KernelAudit;
 
 /** Runs the kernel table in JVMs with narrower vectors, and with none. A JVM's vector width is fixed when it starts. */
 class VectorWidthIT {
     public static void main(String[] arguments) {
         try (Backend cpu = new CpuBackend(2)) {
-            KernelCases.names().forEach(name -> KernelCases.assertMatchesReference(name, cpu));
+            KernelAudit.all(cpu).forEach(check -> assertTrue(check.passed(), check.toString()));
             System.out.println(cpu.description() + " " + fingerprint(cpu));
         }
     }
 
     private static int fingerprint(Backend backend) {
-        return Arrays.deepHashCode(KernelCases.names().stream()
-                .flatMap(name -> KernelCases.run(name, backend).stream())
+        return Arrays.deepHashCode(KernelAudit.names().stream()
+                .flatMap(name -> KernelAudit.outputs(name, backend).stream())
                 .toArray());
     }
 

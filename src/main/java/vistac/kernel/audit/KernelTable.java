@@ -1,146 +1,29 @@
-package vistac.kernel;
-
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+package vistac.kernel.audit;
 
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import vistac.array.Shape;
-import vistac.kernel.reference.ReferenceBackend;
+import vistac.kernel.Buffer;
+import vistac.kernel.Draws;
+import vistac.kernel.Eigen;
+import vistac.kernel.Epilogue;
+import vistac.kernel.Indices;
+import vistac.kernel.Kernel;
+import vistac.kernel.Product;
 
 /** One table of cases for every back end. A case builds its inputs from a seed, and returns what its kernel wrote. */
-public final class KernelCases {
-    /** Sizes on both sides of every vector width, tile and block. */
-    private static final int[] SIZES = {1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 65, 119};
+final class KernelTable {
+    private KernelTable() {}
 
-    private static final int[][] LARGE_PRODUCTS = {
-        {64, 257, 300}, {201, 530, 35}, {13, 64, 2100}, {400, 40, 70}, {450, 300, 290}, {37, 1031, 263}
-    };
-    private static final int DRAWS_PER_CASE = 12;
-    private static final double TOLERANCE = 2e-5;
-
-    private KernelCases() {}
-
-    /** Inputs that are the same on every back end. */
-    private static final class Inputs {
-        final Backend on;
-        final SplittableRandom random;
-        int rows, depth, columns;
-
-        Inputs(Backend on, int draw) {
-            this.on = on;
-            random = new SplittableRandom(draw);
-            rows = size();
-            depth = size();
-            columns = size();
-            if (draw < LARGE_PRODUCTS.length) {
-                rows = LARGE_PRODUCTS[draw][0];
-                depth = LARGE_PRODUCTS[draw][1];
-                columns = LARGE_PRODUCTS[draw][2];
-            }
-        }
-
-        int size() {
-            return SIZES[random.nextInt(SIZES.length)];
-        }
-
-        Buffer uniform(int r, int c, double low, double high) {
-            Buffer buffer = on.allocate(Shape.of(r, c));
-            buffer.write(
-                    random.doubles((long) r * c, low, high).map(x -> (float) x).toArray());
-            return buffer;
-        }
-
-        Buffer values(int r, int c) {
-            return uniform(r, c, -1, 1);
-        }
-
-        Buffer matrix() {
-            return values(rows, columns);
-        }
-
-        /** Rows that sum to 1, with some zeros, and one row of nothing but zeros. */
-        Buffer targets() {
-            Buffer p = uniform(rows, columns, -0.2, 1);
-            double[] values =
-                    Arrays.stream(p.toDoubles()).map(x -> Math.max(0, x)).toArray();
-            Arrays.fill(values, 0, rows > 1 ? columns : 0, 0);
-            for (int at = 0; at < values.length; at += columns) {
-                double sum = Arrays.stream(values, at, at + columns).sum();
-                for (int i = at; sum > 0 && i < at + columns; i++) {
-                    values[i] = (float) (values[i] / sum);
-                }
-            }
-            p.write(values);
-            return p;
-        }
-
-        double gamma() {
-            return new double[] {1, 1, 0.5, 8}[random.nextInt(4)];
-        }
-
-        Product product(boolean transposeA, boolean transposeB) {
-            return new Product(
-                    transposeA ? values(depth, rows) : values(rows, depth),
-                    transposeA,
-                    transposeB ? values(columns, depth) : values(depth, columns),
-                    transposeB);
-        }
-
-        /** [rows, depth], out of two blocks that have some NaN. */
-        Features features() {
-            List<Buffer> blocks = List.of(values(6, depth), values(3, depth));
-            blocks.forEach(block -> block.write(Arrays.stream(block.toDoubles())
-                    .map(x -> x > 0.9 ? Double.NaN : x)
-                    .toArray()));
-            return new Features(blocks, labels(rows, 9), random.nextBoolean(), values(1, depth), values(1, depth));
-        }
-
-        Indices labels(int count, int bound) {
-            return on.indices(random.ints(count, 0, bound).toArray());
-        }
-
-        /** The output starts as NaN, and the kernel runs twice: it may rely on neither. */
-        List<Buffer> write(int r, int c, Function<Buffer, Kernel> bind) {
-            Buffer out = on.allocate(Shape.of(r, c));
-            on.fill(Double.NaN, out).run();
-            Kernel kernel = bind.apply(out);
-            kernel.run();
-            kernel.run();
-            return List.of(out);
-        }
-
-        List<Buffer> write(Function<Buffer, Kernel> bind) {
-            return write(rows, columns, bind);
-        }
-
-        List<Buffer> change(Buffer target, Function<Buffer, Kernel> bind) {
-            bind.apply(target).run();
-            return List.of(target);
-        }
-
-        List<Buffer> descend(Function<AdamState, Kernel> bind) {
-            AdamState state = new AdamState(
-                    matrix(), matrix(), uniform(rows, columns, 0.1, 1), labels(1, 50), uniform(1, 1, 0.1, 1));
-            Kernel step = on.sequence(List.of(on.increment(state.step()), bind.apply(state)));
-            step.run();
-            step.run();
-            return List.of(state.weights(), state.m(), state.v());
-        }
-    }
-
-    private static Map<String, Function<Inputs, List<Buffer>>> table() {
+    static Map<String, Function<Inputs, List<Buffer>>> cases() {
         Map<String, Function<Inputs, List<Buffer>>> cases = new LinkedHashMap<>();
         for (boolean a : new boolean[] {false, true}) {
             for (boolean b : new boolean[] {false, true}) {
                 cases.put(
-                        "matMul " + a + " " + b,
+                        "matMul " + (a ? "A'" : "A") + (b ? "B'" : "B"),
                         in -> in.write(out -> in.on.matMul(in.product(a, b), Epilogue.NONE, out)));
             }
         }
@@ -174,12 +57,13 @@ public final class KernelCases {
         cases.put("sigmoid", in -> in.write(out -> in.on.sigmoid(in.uniform(in.rows, in.columns, -20, 20), out)));
         for (int axes = 0; axes < 4; axes++) {
             boolean oneRow = axes % 2 == 0, oneColumn = axes < 2;
+            String shape = (oneRow ? "1" : "m") + " x " + (oneColumn ? "1" : "n");
             cases.put(
-                    "broadcast " + axes,
+                    "broadcast from " + shape,
                     in -> in.write(
                             out -> in.on.broadcast(in.values(oneRow ? 1 : in.rows, oneColumn ? 1 : in.columns), out)));
             cases.put(
-                    "sum " + axes,
+                    "sum to " + shape,
                     in -> in.write(
                             oneRow ? 1 : in.rows,
                             oneColumn ? 1 : in.columns,
@@ -291,38 +175,36 @@ public final class KernelCases {
                         2 * in.rows + 2,
                         Math.min(in.rows, 40),
                         out -> in.on.orthonormalize(in.values(out.rows(), out.columns()), out)));
+        cases.put("symmetricEigen", KernelTable::eigen);
         cases.put("concurrently", in -> {
             Buffer first = in.matrix(), second = in.matrix();
-            in.on.concurrently(List.of(
-                            in.on.matMul(in.product(false, false), Epilogue.NONE, first),
-                            in.on.matMul(in.product(true, true), Epilogue.NONE, second)))
-                    .run();
+            Kernel both = in.on.concurrently(List.of(
+                    in.on.matMul(in.product(false, false), Epilogue.NONE, first),
+                    in.on.matMul(in.product(true, true), Epilogue.NONE, second)));
+            both.run();
+            in.on.fill(Double.NaN, second).run();
+            both.run();
             return List.of(first, second);
         });
         return cases;
     }
 
-    public static Set<String> names() {
-        return table().keySet();
-    }
-
-    /** Every output of the case, over all its sizes. */
-    public static List<double[]> run(String name, Backend backend) {
-        return IntStream.range(0, DRAWS_PER_CASE)
-                .boxed()
-                .flatMap(draw -> table().get(name).apply(new Inputs(backend, draw)).stream())
-                .map(Buffer::toDoubles)
-                .toList();
-    }
-
-    /** Each value must be right to within a small share of the output's largest. */
-    public static void assertMatchesReference(String name, Backend backend) {
-        List<double[]> expected = run(name, new ReferenceBackend());
-        List<double[]> actual = run(name, backend);
-        for (int i = 0; i < expected.size(); i++) {
-            double largest = Arrays.stream(expected.get(i)).map(Math::abs).max().orElseThrow();
-            assertTrue(Double.isFinite(largest), name + " left the reference's output " + i + " unwritten");
-            assertArrayEquals(expected.get(i), actual.get(i), TOLERANCE * largest + 1e-7, name + ", output " + i);
+    /** The values, and the matrix that they rebuild with the vectors, whose signs are free. */
+    private static List<Buffer> eigen(Inputs in) {
+        int n = Math.min(in.rows, 40);
+        double[][] x = in.values(n, n).toRows();
+        double[][] symmetric = new double[n][n];
+        for (int i = 0; i < n * n; i++) {
+            symmetric[i / n][i % n] = x[i / n][i % n] + x[i % n][i / n];
         }
+        Eigen eigen = in.on.symmetricEigen(symmetric);
+        Buffer values = in.values(1, n), rebuilt = in.values(n, n);
+        values.write(eigen.values());
+        rebuilt.write(IntStream.range(0, n * n)
+                .mapToDouble(i -> IntStream.range(0, n)
+                        .mapToDouble(e -> eigen.values()[e] * eigen.vectors()[e][i / n] * eigen.vectors()[e][i % n])
+                        .sum())
+                .toArray());
+        return List.of(values, rebuilt);
     }
 }

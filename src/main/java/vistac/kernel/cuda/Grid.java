@@ -1,0 +1,74 @@
+package vistac.kernel.cuda;
+
+import java.util.Arrays;
+import jcuda.Pointer;
+import jcuda.driver.CUfunction;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+import vistac.kernel.Buffer;
+import vistac.kernel.Draws;
+import vistac.kernel.Kernel;
+
+/** How many blocks a kernel of native-kernels is launched with, and the launch itself. */
+record Grid(Gpu gpu, int blocks) {
+    /** The side of a tile, and the lanes of a warp. */
+    static final int TILE = 32;
+
+    private static final int THREADS = 256; // as in common.cuh
+
+    static Grid threads(Gpu gpu, int count) {
+        return new Grid(gpu, parts(count, THREADS));
+    }
+
+    static Grid warps(Gpu gpu, int count) {
+        return new Grid(gpu, parts(count, THREADS / TILE));
+    }
+
+    /** A block for each of so many things and each strip of 32 columns. */
+    static Grid strips(Gpu gpu, int count, int columns) {
+        return new Grid(gpu, count * parts(columns, TILE));
+    }
+
+    static Grid tiles(Gpu gpu, int rows, int columns) {
+        return strips(gpu, parts(rows, TILE), columns);
+    }
+
+    static int parts(int count, int perPart) {
+        return count == 0 ? 0 : (count - 1) / perPart + 1;
+    }
+
+    /** Binds a kernel to its arguments, in the order of its C++ parameters. A real number is passed as a float. */
+    Kernel launch(String kernel, @Nullable Object... arguments) {
+        CUfunction function = gpu.function(kernel);
+        Pointer parameters =
+                Pointer.to(Arrays.stream(arguments).map(Grid::parameter).toArray(Pointer[]::new));
+        return new Work(gpu, lane -> {
+            JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, lane.stream(), parameters, null);
+            java.lang.ref.Reference.reachabilityFence(arguments); // they own the memory
+        });
+    }
+
+    private static Pointer parameter(@Nullable Object argument) {
+        if (argument instanceof Integer number) {
+            return Pointer.to(new int[] {number});
+        }
+        if (argument instanceof Boolean flag) {
+            return Pointer.to(new int[] {flag ? 1 : 0});
+        }
+        if (argument instanceof Double number) {
+            return Pointer.to(new float[] {number.floatValue()});
+        }
+        if (argument instanceof Draws draws) {
+            return Pointer.to(new long[] {draws.key()});
+        }
+        return Pointer.to(
+                new long[] {argument == null ? 0 : blockOf(argument).start().value()});
+    }
+
+    private static Memory.Block blockOf(Object argument) {
+        if (argument instanceof BlockTable table) {
+            return table.addresses();
+        }
+        return argument instanceof DeviceIndices indices ? indices.block() : DeviceFloats.blockOf((Buffer) argument);
+    }
+}
