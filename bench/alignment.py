@@ -7,22 +7,7 @@ import numpy as np
 
 from measure import PEERS, PYTHON, VISTAC, load, measure, prepare
 
-LATENT = 200
-
-
-def simulate(work: Path, rows: list[int], columns: int, groups: int) -> None:
-    """Rectified features of latent traits with falling variances, which both views see through their own weights."""
-    random = np.random.default_rng(0)
-    spread = (1 / np.sqrt(np.arange(1, LATENT + 1))).astype(np.float32)
-    centres = random.standard_normal((groups, LATENT), np.float32)
-    for m, count in enumerate(rows):
-        labels = np.arange(count) % groups
-        traits = (centres[labels] + random.standard_normal((count, LATENT), np.float32)) * spread
-        features = traits @ random.standard_normal((LATENT, columns), np.float32)
-        for chunk in np.split(features, range(4096, count, 4096)):
-            np.maximum(chunk + 2 * random.standard_normal(chunk.shape, np.float32), 0, out=chunk)
-        np.save(work / f"{m + 1}.npy", features)
-        np.save(work / f"groups{m + 1}.npy", labels)
+from simulated import simulate_groups
 
 
 def inputs(work: Path) -> list[object]:
@@ -31,7 +16,7 @@ def inputs(work: Path) -> list[object]:
 
 def speed(work: Path, rows: list[int], columns: int, groups: int, rounds: int) -> None:
     prepare("mkl", "openblas")
-    simulate(work, rows, columns, groups)
+    simulate_groups(work, rows, columns, groups)
     shared = [*inputs(work), "--out"]
     programs: dict[str, tuple[list[object], str]] = {
         "vistac --preset paper": ([VISTAC, "align", "--quiet", "--preset", "paper", *shared], ""),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
+from simulated import simulate_clusters
 from measure import PEERS, PYTHON, VISTAC, Cost, load, measure, prepare
 
 BUILDS = {"PyTorch (MKL)": "mkl", "PyTorch (OpenBLAS)": "openblas"}
@@ -23,11 +24,7 @@ def run(program: str, work: Path, k: int, drop: float, seed: int, epochs: int) -
 
 def speed(work: Path, rows: int, columns: list[int], k: int, epochs: int, rounds: int) -> None:
     prepare(*BUILDS.values())
-    random = np.random.default_rng(0)
-    for m, width in enumerate(columns):
-        centres = random.standard_normal((k, width), np.float32)
-        np.save(work / f"{m + 1}.npy", centres[np.arange(rows) % k] + random.standard_normal((rows, width), np.float32))
-
+    simulate_clusters(work, rows, columns, k)
     results: dict[str, list[list[float]]] = {program: [] for program in ["vistac", *BUILDS]}
     for _ in range(rounds):
         for program, measured in results.items():

@@ -11,7 +11,7 @@ from gpvtf import Gpvtf
 
 
 def z_scores(path: Path, present: torch.Tensor) -> torch.Tensor:
-    x = torch.from_numpy(np.load(path)).float()
+    x = torch.as_tensor(np.load(path)).float()
     deviation, mean = torch.std_mean(x[present], 0, correction=0)
     x.sub_(mean).div_(torch.where(deviation > 0, deviation, torch.inf))
     x[~present] = 0
@@ -25,14 +25,18 @@ def main() -> None:
     parser.add_argument("--mask", type=Path, required=True, help="the mask.csv of a vistac run")
     parser.add_argument("--epochs", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--graphs", action="store_true", help="replay each step as a CUDA graph")
     parser.add_argument("--out", type=Path, required=True)
     options = parser.parse_args()
 
+    if options.device != "cpu":  # setting it slows every call a little
+        torch.set_default_device(options.device)
     torch.manual_seed(options.seed)
-    present = torch.from_numpy(np.loadtxt(options.mask, delimiter=",") > 0)
+    present = torch.as_tensor(np.loadtxt(options.mask, delimiter=",") > 0)
     model = Gpvtf([z_scores(path, present[:, m]) for m, path in enumerate(options.views)], present, options.k)
-    seconds = model.fit(options.epochs)
-    confidence, cluster = model.assignment().max(1)
+    seconds = model.fit(options.epochs, options.graphs)
+    confidence, cluster = model.assignment().cpu().max(1)
 
     options.out.mkdir(parents=True, exist_ok=True)
     table = np.column_stack([np.arange(1, len(cluster) + 1), cluster.numpy() + 1, confidence.numpy()])

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 import torch
@@ -14,6 +15,7 @@ GENERATOR_STEPS = 5
 
 # (what the noise is for, rows) -> omega
 Noise = Callable[[str, int], Tensor]
+Step = Callable[[Tensor], object]
 
 
 def linear(inputs: int, outputs: int, bias: bool = True) -> nn.Linear:
@@ -87,14 +89,48 @@ def greedy_seeding(x: Tensor, k: int) -> Tensor:
 
 
 def adam(parameters: Iterable[nn.Parameter], rate: float) -> torch.optim.Adam:
-    return torch.optim.Adam(parameters, lr=rate, fused=True)
+    return torch.optim.Adam(parameters, lr=rate, fused=True, capturable=torch.get_default_device().type == "cuda")
 
 
-def descend(optimiser: torch.optim.Adam, loss: Tensor) -> float:
+def descend(optimiser: torch.optim.Adam, loss: Tensor) -> Tensor:
     optimiser.zero_grad()
     torch.autograd.backward(loss, inputs=optimiser.param_groups[0]["params"])
     optimiser.step()
-    return loss.item()
+    return loss.detach()
+
+
+class Graphed:
+    """Replays a step as a CUDA graph, one per batch size, after a few eager runs on the same side stream."""
+
+    WARM_UP = 3
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+        self.runs: Counter[int] = Counter()
+        self.graphs: dict[int, tuple[torch.cuda.CUDAGraph, Tensor]] = {}
+
+    def __call__(self, batch: Tensor) -> None:
+        size = len(batch)
+        self.runs[size] += 1
+        if self.runs[size] <= self.WARM_UP:
+            self.stream.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(self.stream):
+                self.step(batch)
+            torch.cuda.current_stream().wait_stream(self.stream)
+            return
+        if size not in self.graphs:
+            graph, rows = self.graphs[size] = torch.cuda.CUDAGraph(), batch.clone()
+            with torch.cuda.graph(graph, stream=self.stream):
+                self.step(rows)
+        graph, rows = self.graphs[size]
+        rows.copy_(batch)
+        graph.replay()
+
+
+def renewed(old: list[Tensor], new: list[Tensor]) -> list[Tensor]:
+    """The new values in the old storage, where there is some, because a graph keeps reading that."""
+    return [kept.copy_(value) for kept, value in zip(old, new, strict=False)] + new[len(old) :] + old[len(new) :]
 
 
 class Gpvtf:
@@ -112,7 +148,7 @@ class Gpvtf:
         self.generator_adams = [adam(g.parameters(), r) for g, r in zip(self.generators, [3e-6, 4e-6], strict=True)]
         self.discriminator_adams = [adam(d.parameters(), 1e-6) for d in self.discriminators]
         self.codes: list[Tensor] = []  # z1, z2, and after fuse() z3
-        self.generated = torch.empty(0)
+        self.generated = torch.zeros(len(present), CODE)
         self.centres: list[Tensor] = []
         self.targets: list[Tensor] = []
 
@@ -129,26 +165,27 @@ class Gpvtf:
 
     @torch.no_grad()
     def encode(self) -> None:
-        self.codes = [encoder(x) for encoder, x in zip(self.encoders, self.views, strict=True)]
+        self.codes = renewed(self.codes, [encoder(x) for encoder, x in zip(self.encoders, self.views, strict=True)])
 
     @torch.no_grad()
     def fuse(self, noise: Noise) -> None:
         z = self.codes[:2]
         fakes = [self.generate(m, z[m], noise(f"fusion{m + 1}", len(z[m]))) for m in range(2)]
-        self.generated = PHI * (fakes[0] + fakes[1])
+        self.generated.copy_(PHI * (fakes[0] + fakes[1]))
         self.codes = [*z, (1 - ALPHA) * z[0] + ALPHA * z[1] + self.generated]
 
     def points(self) -> list[Tensor]:
         return [z[rows] for z, rows in zip(self.codes, self.rows, strict=True)]
 
     def place(self, centres: list[Tensor]) -> None:
-        self.centres, self.targets = centres, []
+        targets = []
         for points, rows, mu in zip(self.points(), self.rows, centres, strict=True):
             q = student_t(points, mu)
             p = q.square() / q.sum(0)
-            self.targets.append(torch.zeros(len(self.views[0]), self.k).index_copy_(0, rows, p / p.sum(1, True)))
+            targets.append(torch.zeros(len(self.views[0]), self.k).index_copy_(0, rows, p / p.sum(1, True)))
+        self.centres, self.targets = renewed(self.centres, centres), renewed(self.targets, targets)
 
-    def encoder_step(self, batch: Tensor) -> float:
+    def encoder_step(self, batch: Tensor) -> Tensor:
         z = [encoder(x[batch]) for encoder, x in zip(self.encoders, self.views, strict=True)]
         z.append((1 - ALPHA) * z[0] + ALPHA * z[1] + self.generated[batch])
         kl = [
@@ -157,10 +194,10 @@ class Gpvtf:
         ]
         return descend(self.encoder_adam, kl[0] + kl[1] + BETA * kl[2])
 
-    def gan_round(self, m: int, batch: Tensor) -> tuple[float, float]:
+    def gan_round(self, m: int, batch: Tensor) -> tuple[Tensor, Tensor]:
         """Returns the generator's mean loss and the discriminator's loss."""
         own, real, critic = self.codes[m][batch], self.codes[1 - m][batch], self.discriminators[m]
-        total = 0.0
+        total = torch.zeros(())
         for _ in range(GENERATOR_STEPS):
             fake = self.generate(m, own, self.noise(f"gan{m + 1}", len(batch)))
             error = functional.mse_loss(fake, real, reduction="sum") / len(batch)
@@ -170,26 +207,29 @@ class Gpvtf:
         loss = (functional.softplus(-critic(real)) + functional.softplus(critic(fake))).mean()
         return total / GENERATOR_STEPS, descend(self.discriminator_adams[m], loss)
 
-    def epoch(self) -> None:
+    def epoch(self, encoder_step: Step, gan_rounds: Step) -> None:
         for batch in torch.split(torch.randperm(len(self.views[0])), BATCH):
-            self.encoder_step(batch)
+            encoder_step(batch)
         self.encode()
         for batch in torch.split(self.complete[torch.randperm(len(self.complete))], BATCH):
-            for m in range(2):
-                self.gan_round(m, batch)
+            gan_rounds(batch)
         self.fuse(self.noise)
         self.place([lloyd(x, mu, 10)[1] for x, mu in zip(self.points(), self.centres, strict=True)])
 
-    def fit(self, epochs: int) -> list[float]:
+    def fit(self, epochs: int, graphs: bool = False) -> list[float]:
         """Trains, and returns each epoch's seconds."""
         self.encode()
         self.fuse(self.noise)
         starts = [[lloyd(x, greedy_seeding(x, self.k), 100) for _ in range(3)] for x in self.points()]
         self.place([min(fits, key=lambda fit: fit[0])[1] for fits in starts])
+        steps: list[Step] = [self.encoder_step, lambda batch: [self.gan_round(m, batch) for m in range(2)]]
+        if graphs:
+            steps = [Graphed(step) for step in steps]
         seconds = []
         for _ in range(epochs):
             start = time.perf_counter()
-            self.epoch()
+            self.epoch(*steps)
+            self.targets[2][0, 0].item()  # waits for a GPU
             seconds.append(time.perf_counter() - start)
         return seconds
 

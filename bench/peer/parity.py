@@ -79,12 +79,12 @@ def main() -> None:
     model.fuse(noise)
     model.place([z[:CLUSTERS] / 2 for z in model.codes])
     batches = [torch.arange(step * BATCH, (step + 1) * BATCH) for step in range(STEPS)]
-    losses = {"encoders": [model.encoder_step(batch % ROWS) for batch in batches]}
+    losses = {"encoders": [model.encoder_step(batch % ROWS).item() for batch in batches]}
     model.encode()
     for m in range(2):
         rounds = [model.gan_round(m, model.complete[batch % len(model.complete)]) for batch in batches]
-        losses[f"generator{m + 1}"] = [generator for generator, _ in rounds]
-        losses[f"discriminator{m + 1}"] = [discriminator for _, discriminator in rounds]
+        losses[f"generator{m + 1}"] = [generator.item() for generator, _ in rounds]
+        losses[f"discriminator{m + 1}"] = [discriminator.item() for _, discriminator in rounds]
     losses["first_row_q"] = model.assignment()[0].tolist()
     print(json.dumps(losses, indent=1))
 

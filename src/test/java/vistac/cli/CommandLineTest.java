@@ -160,7 +160,7 @@ class CommandLineTest {
         faults.put(CLUSTER + "--out @run --epoch 3", "--epoch");
         faults.put(CLUSTER + "--out @run --batch 2.5", "batch must be a whole number");
         faults.put(CLUSTER + "--out @run --no-gans --phi1 0.5", "phi1 has no effect");
-        faults.put(CLUSTER + "--out @run --backend cuda", "CUDA");
+        faults.put(CLUSTER + "--out @run --backend tpu", "cuda");
         faults.put(CLUSTER + "--out @run --backend reference --threads 2", "--threads has no effect");
         faults.put(CLUSTER + "--out @run --threads 0", "threads must be");
         faults.put(CLUSTER + "--out @run --quiet --generator1-rate 1e6 --phi1 1e6", "diverged");

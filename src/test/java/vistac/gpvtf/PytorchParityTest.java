@@ -23,8 +23,8 @@ import vistac.kernel.Kernel;
 import vistac.kernel.cpu.CpuBackend;
 import vistac.kernel.reference.ReferenceBackend;
 
-/** Holds both back ends to the losses that bench/peer/parity.py printed from the same data, weights and noise. */
-class PytorchParityTest {
+/** Holds the back ends to the losses that bench/peer/parity.py printed from the same data, weights and noise. */
+public class PytorchParityTest {
     private static final int ROWS = 150, CLUSTERS = 7, BATCH = 64, STEPS = 20;
     private static final int[] WIDTHS = {37, 50};
 
@@ -51,6 +51,10 @@ class PytorchParityTest {
     @ParameterizedTest
     @MethodSource("backends")
     void twentyStepsOfEachLossMatch(Backend backend) throws IOException {
+        assertTwentyStepsMatch(backend);
+    }
+
+    public static void assertTwentyStepsMatch(Backend backend) throws IOException {
         List<PartialView> views = views();
         Steps steps = new Steps(backend, Settings.paper(CLUSTERS, 0, true, Map.of()), views);
         Indices all = backend.indices(IntStream.range(0, ROWS).toArray());
@@ -102,7 +106,8 @@ class PytorchParityTest {
         actual.put(
                 "first_row_q", Arrays.stream(inference.q().toDoubles()).boxed().toList());
 
-        Map<String, Object> expected = JSON.std.mapFrom(getClass().getResourceAsStream("/pytorch-losses.json"));
+        Map<String, Object> expected =
+                JSON.std.mapFrom(PytorchParityTest.class.getResourceAsStream("/pytorch-losses.json"));
         assertEquals(expected.keySet(), actual.keySet());
         expected.forEach((name, values) -> {
             assertEquals(((List<?>) values).size(), actual.get(name).size());
