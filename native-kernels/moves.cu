@@ -53,6 +53,17 @@ KERNEL sumRows(const float* x, int rows, int columns, float* out) {
     if (lane() == 0) out[warpInGrid()] = sum;
 }
 
+// A warp per row.
+KERNEL unitRows(const float* x, int rows, int columns, float* out) {
+    if (warpInGrid() >= rows) return;
+    int at = warpInGrid() * columns;
+    float square = 0;
+    for (int j = lane(); j < columns; j += WARP) square = fmaf(x[at + j], x[at + j], square);
+    square = warpSum(square);
+    float factor = square == 0 ? 0 : sqrtf(square) / square;  // NaN if it overflows
+    for (int j = lane(); j < columns; j += WARP) out[at + j] = factor * x[at + j];
+}
+
 // Row s of out sums slice s of x, of perSlice rows. A block per slice and strip of 32 columns.
 KERNEL sumColumns(const float* x, int rows, int columns, int perSlice, float* out) {
     int slice = blockIdx.x / stripsOf(columns), column = blockIdx.x % stripsOf(columns) * WARP + lane();

@@ -25,14 +25,17 @@ KERNEL epilogue(const float* x, const float* bias, int relu, const float* gate, 
     out[i] = (relu && value <= 0) || (gate != nullptr && gate[i] <= 0) ? 0 : value;
 }
 
-KERNEL softplus(const float* x, int size, float* out) {
-    unsigned i = threadInGrid();
-    if (i < size) out[i] = fmaxf(x[i], 0) + log1pf(expf(-fabsf(x[i])));
-}
+enum Pointwise { SOFTPLUS, SIGMOID, DECAY, ASINH };  // as in Pointwise.java
 
-KERNEL sigmoid(const float* x, int size, float* out) {
+KERNEL map(int function, const float* x, int size, float* out) {
     unsigned i = threadInGrid();
-    if (i < size) out[i] = 1 / (1 + expf(-x[i]));
+    if (i >= size) return;
+    switch (function) {
+        case SOFTPLUS: out[i] = fmaxf(x[i], 0) + log1pf(expf(-fabsf(x[i]))); break;
+        case SIGMOID: out[i] = 1 / (1 + expf(-x[i])); break;
+        case DECAY: out[i] = expf(-fabsf(x[i])); break;
+        case ASINH: out[i] = asinhf(x[i]); break;
+    }
 }
 
 // AdamState.java. The step and the rate are read from memory, so that a graph can replay this.

@@ -176,7 +176,7 @@ public final class AlignModel extends Model {
                         .indices(Arrays.stream(present).map(i -> rows[i]).toArray());
                 Tensor codes = projections
                         .get(view)
-                        .codes(dense, features.get(view).orElseThrow().withRows(selected));
+                        .codes(features.get(view).orElseThrow().withRows(selected));
                 float[] values =
                         dense.evaluate(function.apply(view, codes)).buffer().toFloats();
                 for (int i = 0; i < present.length; i++) {

@@ -80,6 +80,42 @@ public final class DatasetReader {
         }
     }
 
+    /** The samples under each mask that a reference holds: one matrix, or a MATLAB cell array of them. */
+    public List<Samples> readMasks(String reference, Samples samples) {
+        try (DataFiles files = new DataFiles()) {
+            Reading reading = new Reading(files);
+            return viewsIn(reference).stream()
+                    .map(one -> samples.withMask(
+                            reading.presence(one, reading.find(one).numbers(), samples)))
+                    .toList();
+        }
+    }
+
+    /** Lists of labels for the same samples. */
+    public List<Labels> readLabels(List<String> references) {
+        try (DataFiles files = new DataFiles()) {
+            return new Reading(files).labelLists(references);
+        }
+    }
+
+    /** Labels for a known number of samples. */
+    public Labels readLabels(String reference, int samples) {
+        try (DataFiles files = new DataFiles()) {
+            List<String> words = new Reading(files).words(reference, samples);
+            requireOnePerSample(reference, words, samples);
+            return new Labels(words);
+        }
+    }
+
+    private static void requireOnePerSample(String reference, List<String> words, int samples) {
+        if (words.size() != samples || words.stream().allMatch(String::isEmpty)) {
+            throw new InputException(reference + " has "
+                    + words.stream().filter(word -> !word.isEmpty()).count() + " labels in " + words.size()
+                    + " rows, but there are " + samples + " samples"
+                    + (words.size() == samples + 1 ? "; if its first line is a header, make that a word" : ""));
+        }
+    }
+
     /** The state of one call. */
     private final class Reading {
         private final DataFiles files;
@@ -124,20 +160,31 @@ public final class DatasetReader {
                     .map(view -> view.withoutEmptyRowsFrom(fewest))
                     .toList());
             if (marks != null) {
-                samples = samples.withMask(presence(marks, samples));
+                samples = samples.withMask(presence(Objects.requireNonNull(mask), marks, samples));
             }
-            if (words != null
-                    && (words.size() != samples.size() || words.stream().allMatch(String::isEmpty))) {
-                throw new InputException(labels + " has "
-                        + words.stream().filter(word -> !word.isEmpty()).count() + " labels in " + words.size()
-                        + " rows, but there are " + samples.size() + " samples"
-                        + (words.size() == samples.size() + 1
-                                ? "; if its first line is a header, make that a word"
-                                : ""));
+            if (words != null) {
+                requireOnePerSample(Objects.requireNonNull(labels), words, samples.size());
             }
             items.values().forEach(item -> notes.addAll(item.notes()));
             return new Dataset(
                     samples, Optional.ofNullable(words).map(Labels::new), List.copyOf(paths), List.copyOf(notes));
+        }
+
+        /** Each list's own length may be off by a header or by blank lines, so the count that suits them all is taken. */
+        List<Labels> labelLists(List<String> references) {
+            List<Integer> lengths = references.stream()
+                    .map(text -> words(text, Integer.MAX_VALUE).size())
+                    .toList();
+            int count = lengths.stream()
+                    .filter(length -> references.stream()
+                            .allMatch(text -> words(text, length).size() == length))
+                    .findFirst()
+                    .orElse(lengths.get(0));
+            references.forEach(text -> requireOnePerSample(text, words(text, count), count));
+            requireSameIds();
+            return references.stream()
+                    .map(text -> new Labels(words(text, count)))
+                    .toList();
         }
 
         private Item find(String text) {
@@ -195,8 +242,7 @@ public final class DatasetReader {
                             stored.item().columnNames());
         }
 
-        private boolean[][] presence(Matrix stored, Samples samples) {
-            String reference = Objects.requireNonNull(mask);
+        private boolean[][] presence(String reference, Matrix stored, Samples samples) {
             Matrix marks = stored.rows() != samples.size() && stored.columns() == samples.size()
                     ? stored.transposed()
                     : new View(reference, reference, stored, find(reference).columnNames())
@@ -207,8 +253,8 @@ public final class DatasetReader {
                 for (int view = 0; view < marks.columns(); view++) {
                     float mark = marks.get(row, view);
                     if (mark != 0 && mark != 1) {
-                        throw new InputException(mask + ": row " + (row + 1) + ", column " + (view + 1) + " is " + mark
-                                + "; a mask holds only 0 and 1");
+                        throw new InputException(reference + ": row " + (row + 1) + ", column " + (view + 1) + " is "
+                                + mark + "; a mask holds only 0 and 1");
                     }
                     present[row][view] = mark == 1;
                 }

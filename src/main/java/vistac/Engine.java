@@ -92,6 +92,15 @@ public final class Engine implements AutoCloseable {
         return new Clustering(model, model.assign(samples), List.copyOf(epochs));
     }
 
+    /**
+     * The GPVTF paper's baselines: spectral clustering of one view (SC), or of several joined by PCA (ConcatPCA).
+     *
+     * @param views counted from 0
+     */
+    public Labels spectralBaseline(Samples samples, List<Integer> views, int clusters, long seed) {
+        return released(() -> Baselines.spectral(backend, samples, views, clusters, seed));
+    }
+
     /** Finds a shared space with DMCA, for views whose rows are linked only by their groups. */
     public Alignment align(GroupedView first, GroupedView second, AlignOptions options) {
         return align(first, second, options, objective -> {});

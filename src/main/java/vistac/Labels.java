@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import vistac.metrics.Scores;
 
 /** The true class of each sample. Labels only score a result; fitting never sees them. */
 public record Labels(List<String> names) {
@@ -14,6 +15,11 @@ public record Labels(List<String> names) {
 
     public static Labels of(int... classes) {
         return new Labels(Arrays.stream(classes).mapToObj(Integer::toString).toList());
+    }
+
+    /** Rates these as clusters against the true classes. An empty name is a sample with no cluster. */
+    public Scores score(Labels truth) {
+        return Scores.of(numbered(), truth.numbered());
     }
 
     /** Each sample's class as a number from 0, or −1 where it is unknown. */

@@ -83,6 +83,6 @@ public final class Predictions {
                 .mapToDouble(row -> label(row).equals(expected.get(row)) ? 1 : 0)
                 .average()
                 .orElseThrow();
-        return new Scores(right, matched.nmi(), matched.ari());
+        return new Scores(right, matched.nmi(), matched.ari(), matched.purity(), matched.fScore());
     }
 }

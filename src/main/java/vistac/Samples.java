@@ -24,7 +24,7 @@ public final class Samples {
         DROPPED
     }
 
-    private record Drop(double rate, long seed) {}
+    private record Drop(double rate, long seed, boolean several) {}
 
     private final List<View> views;
     private final boolean @Nullable [][] mask;
@@ -57,7 +57,7 @@ public final class Samples {
     }
 
     public static Samples of(List<View> views) {
-        return new Samples(views, null, null, new Drop(0, 0));
+        return new Samples(views, null, null, new Drop(0, 0, false));
     }
 
     /** Marks views as absent where {@code present[sample][view]} is false. A row of NaN is absent in any case. */
@@ -73,10 +73,15 @@ public final class Samples {
 
     /** Makes this share of the samples lose one view each, evenly over the views. Only complete samples are chosen. */
     public Samples withDropped(double rate, long seed) {
+        return withDropped(rate, seed, false);
+    }
+
+    /** As {@link #withDropped(double, long)}; with {@code several}, each of those samples loses from one view to all but one. */
+    public Samples withDropped(double rate, long seed, boolean several) {
         if (!(rate >= 0 && rate <= 1)) {
             throw new InputException("the rate to drop must be from 0 to 1, not " + rate);
         }
-        return new Samples(views, mask, zeroRows, new Drop(rate, seed));
+        return new Samples(views, mask, zeroRows, new Drop(rate, seed, several));
     }
 
     /** The same samples under a model's rule for rows of zeros, if they have none, and with each view passed through a change. */
@@ -125,9 +130,17 @@ public final class Samples {
             throw new InputException("a rate of " + drop.rate + " drops a view from " + count + " samples, but only "
                     + complete.length + " have every view");
         }
-        Draws.seeded(drop.seed).stream("drop").shuffle(0, complete);
+        Draws draws = Draws.seeded(drop.seed).stream("drop");
+        draws.shuffle(0, complete);
+        int[] order = IntStream.range(0, views.size()).toArray();
         for (int i = 0; i < count; i++) {
-            presence[i % views.size()][complete[i]] = Presence.DROPPED;
+            if (drop.several) {
+                draws.stream("views").shuffle(i, order);
+            }
+            int lost = drop.several ? 1 + draws.below(1, i, views.size() - 1) : 1;
+            for (int j = 0; j < lost; j++) {
+                presence[order[(i + j) % views.size()]][complete[i]] = Presence.DROPPED;
+            }
         }
     }
 

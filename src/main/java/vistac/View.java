@@ -99,6 +99,11 @@ public final class View {
         return values.columns();
     }
 
+    /** A copy of some rows. */
+    public View selectRows(int[] rows) {
+        return new View(name, source, values.selectRows(rows), columnNames);
+    }
+
     Matrix values() {
         return values;
     }
@@ -133,11 +138,7 @@ public final class View {
     View withoutEmptyRowsFrom(int first) {
         return first >= rows() || IntStream.range(first, rows()).anyMatch(row -> gaps[row] < columns())
                 ? this
-                : new View(
-                        name,
-                        source,
-                        values.selectRows(IntStream.range(0, first).toArray()),
-                        columnNames);
+                : selectRows(IntStream.range(0, first).toArray());
     }
 
     int gapsIn(int row) {

@@ -43,7 +43,7 @@ class ClusteringTest {
         List<Epoch> heard = new ArrayList<>();
         Clustering result =
                 engine.cluster(blobs.samples(), ClusterOptions.paper(Blobs.K).with(Setting.EPOCHS, 4), heard::add);
-        assertEquals(new Scores(1, 1, 1), result.predictions().score(blobs.truth()));
+        assertEquals(new Scores(1, 1, 1, 1, 1), result.predictions().score(blobs.truth()));
         assertEquals(heard, result.epochs());
         assertEquals(
                 List.of("encoders", "generator1", "discriminator1", "generator2", "discriminator2"),

@@ -9,6 +9,10 @@ import vistac.kernel.Kernel;
 
 /** Matrices side by side. */
 public record Concat() implements Op {
+    public static Tensor of(List<Tensor> parts) {
+        return of(parts.toArray(Tensor[]::new));
+    }
+
     public static Tensor of(Tensor... parts) {
         int rows = parts[0].rows();
         int columns = 0;

@@ -9,6 +9,7 @@ import vistac.array.Shape;
 import vistac.kernel.Buffer;
 import vistac.kernel.Features;
 import vistac.kernel.Indices;
+import vistac.kernel.Pointwise;
 
 /** A node of a recorded computation. It holds no values: a plan computes them, each time that it runs. */
 public final class Tensor {
@@ -109,6 +110,11 @@ public final class Tensor {
         return MatMul.of(this, true, other, false);
     }
 
+    /** this · otherᵀ: the dot product of each row with each of the other's. */
+    public Tensor timesTransposed(Tensor other) {
+        return MatMul.of(this, false, other, true);
+    }
+
     /** A run of columns. It has no gradient. */
     public Tensor columns(int start, int count) {
         Objects.checkFromIndexSize(start, count, columns());
@@ -142,6 +148,21 @@ public final class Tensor {
     /** log(1 + eˣ). */
     public Tensor softplus() {
         return new Tensor(new Softplus(), shape, this);
+    }
+
+    /** Value by value. It has no gradient. */
+    public Tensor map(Pointwise function) {
+        return new Tensor((backend, sources, out) -> backend.map(function, sources.get(0), out), shape, this);
+    }
+
+    /** Each row over its length. A row of zeros stays so. It has no gradient. */
+    public Tensor unitRows() {
+        return new Tensor((backend, sources, out) -> backend.unitRows(sources.get(0), out), shape, this);
+    }
+
+    /** Times a column or a row, repeated to this shape. */
+    public Tensor scaledBy(Tensor factors) {
+        return times(factors.broadcastTo(shape));
     }
 
     /** Repeats this along each axis where it has size 1. */

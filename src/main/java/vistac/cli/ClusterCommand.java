@@ -15,6 +15,7 @@ import vistac.ClusterOptions;
 import vistac.Dataset;
 import vistac.DatasetReader;
 import vistac.Engine;
+import vistac.error.InputException;
 import vistac.gpvtf.Setting;
 
 @Command(
@@ -49,6 +50,9 @@ final class ClusterCommand implements Runnable {
 
     @Option(names = "--drop", paramLabel = "RATE", description = "Make this share of the samples lose one view each.")
     private double drop;
+
+    @Option(names = "--drop-several", description = "With --drop: a chosen sample loses from one view to all but one.")
+    private boolean several;
 
     @Mixin
     private InputOptions input;
@@ -90,17 +94,21 @@ final class ClusterCommand implements Runnable {
 
     @Override
     public void run() {
+        if (several && drop == 0) {
+            throw new InputException("--drop-several has no effect without --drop");
+        }
         Job job = new Job("cluster", console);
         ClusterOptions options = options();
         job.record
                 .option("preset", preset)
                 .option("labels", labels)
                 .option("drop", drop)
+                .option("drop-several", several)
                 .option("out", out);
         engineOptions.addTo(job.record);
         try (Engine engine = engineOptions.open()) {
             Dataset data = input.read(new DatasetReader().labels(labels), views, job.record);
-            job.cluster(engine, data.with(data.samples().withDropped(drop, seed)), options, out);
+            job.cluster(engine, data.with(data.samples().withDropped(drop, seed, several)), options, out);
         }
         job.print();
     }

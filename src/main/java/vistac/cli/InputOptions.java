@@ -26,6 +26,10 @@ final class InputOptions {
     @Option(names = "--transpose", description = "Every view has its samples in columns.")
     private boolean transpose;
 
+    boolean hasMask() {
+        return mask != null;
+    }
+
     Dataset read(DatasetReader reader, List<String> views, RunRecord record) {
         record.option("views", views).option("mask", mask).option("transpose", transpose);
         Dataset data = reader.mask(mask).transposed(transpose).read(views);

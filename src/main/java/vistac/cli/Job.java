@@ -12,8 +12,11 @@ import vistac.Engine;
 import vistac.GroupedView;
 import vistac.Predictions;
 import vistac.Samples;
+import vistac.experiment.Trial;
 import vistac.gpvtf.Setting;
 import vistac.gpvtf.Settings;
+import vistac.io.Reference;
+import vistac.report.Evaluation;
 import vistac.report.RunFolder;
 import vistac.report.RunRecord;
 
@@ -71,6 +74,43 @@ final class Job {
         summary.notes(notes).alignment(alignment);
         wrote(engine, out, folder.write(alignment, record.notes(notes).alignment(alignment)));
         return alignment;
+    }
+
+    /**
+     * Runs the trials that the folder lacks.
+     *
+     * @param references further inputs, beside the files
+     */
+    void evaluate(
+            Engine engine,
+            List<Trial> trials,
+            String axis,
+            List<String> shown,
+            List<Path> files,
+            List<String> references,
+            Path out) {
+        List<Path> inputs = Stream.concat(
+                        files.stream(),
+                        references.stream().map(text -> Reference.parse(text).file()))
+                .distinct()
+                .toList();
+        Evaluation evaluation = new Evaluation(out, inputs, record.engine(engine), axis);
+        List<Trial> left = evaluation.unfinished(trials);
+        console.withProgress("trial", left.size(), step -> {
+            for (Trial trial : left) {
+                evaluation.run(trial);
+                step.run();
+            }
+            return left;
+        });
+        summary.add(
+                "Trials",
+                trials.size()
+                        + (left.size() == trials.size()
+                                ? ""
+                                : ", of which " + (trials.size() - left.size()) + " were already in " + out));
+        summary.lines().addAll(ResultsTable.lines(evaluation.resultsOf(trials), axis, shown));
+        wrote(engine, out, evaluation.write());
     }
 
     void report(Samples samples, Dataset data) {

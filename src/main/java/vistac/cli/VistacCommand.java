@@ -44,6 +44,8 @@ final class VistacCommand {
         commands.put("align", new AlignCommand());
         commands.put("predict", new PredictCommand());
         commands.put("embed", new EmbedCommand());
+        commands.put("evaluate", new EvaluateCommand());
+        commands.put("score", new ScoreCommand());
         commands.put("audit", new AuditCommand());
         commands.put("devices", new DevicesCommand());
         if (arguments.length > 0 && commands.containsKey(arguments[0])) {

@@ -140,7 +140,7 @@ public final class Dmca {
     /** Each group's mean direction: the mean of its codes, each of length 1, scaled to length 1 again. */
     private static Tensor groupCodes(Dense dense, GroupedRows view, Tensor codes) {
         return dense.evaluate(
-                dense.unitRows(Side.over(dense, view, dense.unitRows(codes)).groupMeans()));
+                Side.over(dense, view, codes.unitRows()).groupMeans().unitRows());
     }
 
     /** An axis may point either way. The rule: its largest weight in view 1 is positive. */

@@ -28,6 +28,6 @@ final class GroupTransfer {
                 from.transposeTimes(dense.select(other, shared).minus(from)));
         Tensor change =
                 axes.matMul(dense.scaleRows(pull, i -> lambda == 0 ? 0 : 1 / (eigen.values()[i] + lambda))); // B − I
-        return dense.evaluate(dense.unitRows(own.plus(own.matMul(change))));
+        return dense.evaluate(own.plus(own.matMul(change)).unitRows());
     }
 }

@@ -4,7 +4,6 @@ import vistac.autodiff.MatMul;
 import vistac.autodiff.Tensor;
 import vistac.kernel.Buffer;
 import vistac.kernel.Features;
-import vistac.linalg.Dense;
 import vistac.linalg.Standardizer;
 
 /**
@@ -16,8 +15,8 @@ import vistac.linalg.Standardizer;
  */
 public record Projection(Standardizer standardizer, Buffer weights, Buffer groupCodes, Buffer groupCodesAcross) {
     /** The rows' codes, each of length 1. */
-    public Tensor codes(Dense dense, Features rows) {
-        return dense.unitRows(Tensor.projected(rows, Tensor.of(weights)));
+    public Tensor codes(Features rows) {
+        return Tensor.projected(rows, Tensor.of(weights)).unitRows();
     }
 
     /** [rows, groups]: the cosine between each code and each of this view's groups. */

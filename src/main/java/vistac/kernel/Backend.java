@@ -105,11 +105,7 @@ public interface Backend extends AutoCloseable {
     /** out = 0 where gate ≤ 0, and x elsewhere. With x as its own gate this is ReLU. */
     Kernel gate(Buffer x, Buffer gate, Buffer out);
 
-    /** out = log(1 + eˣ). */
-    Kernel softplus(Buffer x, Buffer out);
-
-    /** out = 1 / (1 + e⁻ˣ). */
-    Kernel sigmoid(Buffer x, Buffer out);
+    Kernel map(Pointwise function, Buffer x, Buffer out);
 
     // Moving and summing
 
@@ -118,6 +114,9 @@ public interface Backend extends AutoCloseable {
 
     /** Sums x along each axis where {@code out} has size 1. */
     Kernel sum(Buffer x, Buffer out);
+
+    /** Each row over its length. A row of zeros stays so. */
+    Kernel unitRows(Buffer x, Buffer out);
 
     /** out[:, outStart … outStart + count) = x[:, start … start + count). */
     Kernel copyColumns(Buffer x, int start, int count, Buffer out, int outStart);
@@ -166,6 +165,14 @@ public interface Backend extends AutoCloseable {
 
     /** The gradient of Σᵢ upstream[i] · studentTKl[i] by the distances. */
     Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out);
+
+    // Neighbour graphs
+
+    /** out = a · x. */
+    Kernel sparseProduct(SparseRows a, Buffer x, Buffer out);
+
+    /** out[i] = the largest values of x[i], in falling order and the first of equals first. columns gets their places. x is finite. */
+    Kernel largest(Buffer x, Indices columns, Buffer out);
 
     // Data sets read in place
 

@@ -68,13 +68,19 @@ public record Dense(Backend backend, Draws draws) {
         return rowsOf(x.times(y).sumTo(Shape.of(1, x.columns())))[0];
     }
 
-    /** Each row over its length. A row of zeros stays so, and one whose length overflows becomes NaN. */
-    public Tensor unitRows(Tensor x) {
+    /** The mean of the rows: [1, columns]. */
+    public Tensor meanRow(Tensor x) {
+        return evaluate(x.sumTo(Shape.of(1, x.columns())).times(1.0 / x.rows()));
+    }
+
+    public Tensor centred(Tensor x) {
         Tensor stored = evaluate(x);
-        double[] squares = evaluate(stored.times(stored).sumTo(Shape.of(x.rows(), 1)))
-                .buffer()
-                .toDoubles();
-        return scaleRows(stored, row -> squares[row] == 0 ? 0 : Math.sqrt(squares[row]) / squares[row]);
+        return evaluate(stored.minus(meanRow(stored).broadcastTo(x.shape())));
+    }
+
+    /** The sum of the products of x and y, value by value. */
+    public double dot(Tensor x, Tensor y) {
+        return Arrays.stream(columnDots(x, y)).sum();
     }
 
     /** The Q of x = Q R. */

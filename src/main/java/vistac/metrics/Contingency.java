@@ -69,6 +69,19 @@ final class Contingency {
         return most == expected ? 1 : (pairs(cells()) - expected) / (most - expected);
     }
 
+    double purity() {
+        return Arrays.stream(counts)
+                        .skip(1)
+                        .mapToDouble(row -> Arrays.stream(row).max().orElseThrow())
+                        .sum()
+                / total;
+    }
+
+    double fScore() {
+        double either = pairs(Arrays.stream(clusterSizes)) + pairs(Arrays.stream(classSizes));
+        return either == 0 ? 1 : 2 * pairs(cells()) / either;
+    }
+
     private DoubleStream cells() {
         return Arrays.stream(counts).flatMapToDouble(Arrays::stream);
     }

@@ -10,6 +10,7 @@ import vistac.Alignment;
 import vistac.Clustering;
 import vistac.Predictions;
 import vistac.error.InputException;
+import vistac.experiment.Results;
 import vistac.io.ModelFile;
 import vistac.io.SafeFiles;
 
@@ -19,7 +20,10 @@ public final class RunFolder {
     private static final String MASK = "mask.csv";
     private static final String PAIRS = "pairs.csv";
     private static final String RECORD = "run.json";
-    private static final List<String> RESULTS = List.of(LABELS, MASK, PAIRS, ModelFile.NAME, RECORD);
+    private static final String TRIALS = "trials.csv";
+    private static final String SUMMARY = "summary.csv";
+    private static final String FILES = "files";
+    private static final List<String> RESULTS = List.of(LABELS, MASK, PAIRS, TRIALS, SUMMARY, ModelFile.NAME, RECORD);
 
     private final Path folder;
 
@@ -31,11 +35,11 @@ public final class RunFolder {
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new InputException(folder + " is a file; --out needs a folder");
         }
+        List<?> listed = earlierRecord().get(FILES) instanceof List<?> names ? names : List.of();
         for (String name : RESULTS) {
             Path file = folder.resolve(name);
             SafeFiles.requireWritable(file, inputs);
-            if (Files.exists(file)
-                    && !RunRecord.filesListedIn(folder.resolve(RECORD)).contains(name)) {
+            if (Files.exists(file) && !listed.contains(name)) {
                 throw new InputException(file
                         + " is not from a vistac run, and a run would replace it; move it, or choose another --out");
             }
@@ -44,15 +48,34 @@ public final class RunFolder {
 
     /** For a run that fits a model. It will replace an earlier run's results. */
     public static RunFolder forFitting(Path folder, List<Path> inputs) {
-        return new RunFolder(folder, inputs);
+        return new RunFolder(folder, inputs).keeping(TRIALS, "an evaluation");
     }
 
     /** For a run that only predicts. It may replace other predictions, but never those of a fit. */
     public static RunFolder forPredicting(Path folder, List<Path> inputs) {
-        if (Files.exists(folder.resolve(ModelFile.NAME))) {
-            throw new InputException(folder + " holds a fitted model and its results; choose another --out");
+        return forFitting(folder, inputs).keeping(ModelFile.NAME, "a fitted model and its results");
+    }
+
+    static RunFolder forEvaluating(Path folder, List<Path> inputs) {
+        return new RunFolder(folder, inputs).keeping(ModelFile.NAME, "a fitted model and its results");
+    }
+
+    private RunFolder keeping(String name, String what) {
+        if (Files.exists(folder.resolve(name))) {
+            throw new InputException(folder + " holds " + what + "; choose another --out");
         }
-        return new RunFolder(folder, inputs);
+        return this;
+    }
+
+    Map<String, Object> earlierRecord() {
+        return RunRecord.read(folder.resolve(RECORD));
+    }
+
+    List<String> write(Results results, String axis, RunRecord record) {
+        Map<String, SafeFiles.Content> files = new LinkedHashMap<>();
+        files.put(TRIALS, out -> Tables.writeTrials(results, axis, out));
+        files.put(SUMMARY, out -> Tables.writeSummary(results, axis, out));
+        return replaceResults(files, record);
     }
 
     /** Each {@code write} returns the names of its files. */
@@ -82,7 +105,7 @@ public final class RunFolder {
 
     private List<String> replaceResults(Map<String, SafeFiles.Content> named, RunRecord record) {
         named.put(RECORD, out -> out.write((record.toJson() + "\n").getBytes(StandardCharsets.UTF_8)));
-        record.files(List.copyOf(named.keySet()));
+        record.field(FILES, List.copyOf(named.keySet()));
         Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
         named.forEach((name, content) -> files.put(folder.resolve(name), content));
         List<Path> stale = RESULTS.stream()

@@ -2,12 +2,15 @@ package vistac.report;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -40,20 +43,32 @@ public final class RunRecord {
         fields.put("options", options);
     }
 
-    /** The results that an earlier run wrote, going by its record. There are none if the file is not such a record. */
-    static List<?> filesListedIn(Path file) {
+    /** What an earlier run recorded: nothing, if the file is not such a record. */
+    static Map<String, Object> read(Path file) {
         try {
             Map<String, Object> earlier = JSON.std.mapFrom(file.toFile());
-            return PROGRAM.equals(earlier.get("program")) && earlier.get("files") instanceof List<?> files
-                    ? files
-                    : List.of();
+            return PROGRAM.equals(earlier.get("program")) ? earlier : Map.of();
         } catch (IOException e) {
-            return List.of();
+            return Map.of();
         }
     }
 
-    void files(List<String> names) {
-        fields.put("files", names);
+    RunRecord field(String name, Object value) {
+        fields.put(name, value);
+        return this;
+    }
+
+    /** A digest of all that decides the results: the version, the command, its options and the inputs' contents. */
+    String conditions() {
+        Map<String, Object> deciding = new TreeMap<>(options);
+        deciding.keySet().removeAll(Set.of("out", "threads", "backend"));
+        List<String> contents =
+                checksums.values().stream().map(CompletableFuture::join).toList();
+        return java.util
+                .UUID
+                .nameUUIDFromBytes(Json.of(Arrays.asList(Version.get(), fields.get("command"), deciding, contents))
+                        .getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 
     public RunRecord engine(Engine engine) {
@@ -126,7 +141,7 @@ public final class RunRecord {
     }
 
     public RunRecord scores(Scores scores) {
-        fields.put("metrics", new TreeMap<>(Map.of("acc", scores.acc(), "nmi", scores.nmi(), "ari", scores.ari())));
+        fields.put("metrics", scores.byName());
         return this;
     }
 

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import vistac.Alignment;
 import vistac.Predictions;
 import vistac.Samples;
+import vistac.experiment.Results;
 
 /** The CSV files of a run. They are the same in every locale. */
 final class Tables {
@@ -52,6 +53,32 @@ final class Tables {
                     Integer.toString(pair.row1() + 1),
                     Integer.toString(pair.row2() + 1),
                     decimal(pair.score()));
+        }
+        csv.flush();
+    }
+
+    static void writeTrials(Results results, String axis, OutputStream out) throws IOException {
+        CsvWriter csv = writer(out).writeRecord("method", axis, "repeat", "score", "value");
+        results.trials()
+                .forEach((key, scores) -> scores.forEach((score, value) -> csv.writeRecord(
+                        text(key.method()),
+                        text(key.at()),
+                        Integer.toString(key.repeat()),
+                        text(score),
+                        decimal(value))));
+        csv.flush();
+    }
+
+    static void writeSummary(Results results, String axis, OutputStream out) throws IOException {
+        CsvWriter csv = writer(out).writeRecord("method", axis, "score", "repeats", "mean", "sd");
+        for (Results.Cell cell : results.summary()) {
+            csv.writeRecord(
+                    text(cell.method()),
+                    text(cell.at()),
+                    text(cell.score()),
+                    Integer.toString(cell.repeats()),
+                    decimal(cell.mean()),
+                    cell.repeats() == 1 ? "" : decimal(cell.deviation()));
         }
         csv.flush();
     }

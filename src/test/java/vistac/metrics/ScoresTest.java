@@ -54,7 +54,7 @@ class ScoresTest {
     void aRowWithNoClusterIsWrongAndOneWithNoClassIsLeftOut() {
         assertEquals(
                 0.5, Scores.of(new int[] {-1, -1, 0, 0}, new int[] {0, 0, 1, 1}).acc());
-        assertEquals(new Scores(1, 1, 1), Scores.of(new int[] {0, 0, 1, 1, 0}, new int[] {3, 3, 5, 5, -1}));
-        assertEquals(new Scores(1, 1, 1), Scores.of(new int[] {0, 0}, new int[] {3, 3}));
+        assertEquals(new Scores(1, 1, 1, 1, 1), Scores.of(new int[] {0, 0, 1, 1, 0}, new int[] {3, 3, 5, 5, -1}));
+        assertEquals(new Scores(1, 1, 1, 1, 1), Scores.of(new int[] {0, 0}, new int[] {3, 3}));
     }
 }

@@ -12,6 +12,7 @@ import vistac.kernel.Features;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
 import vistac.kernel.Product;
+import vistac.kernel.SparseRows;
 
 /** Seeded inputs for a case, which are the same on every back end. */
 final class Inputs {
@@ -73,6 +74,23 @@ final class Inputs {
         }
         p.write(values);
         return p;
+    }
+
+    Buffer withTies(int r, int c) {
+        Buffer x = values(r, c);
+        x.write(Arrays.stream(x.toDoubles())
+                .map(value -> Math.rint(8 * value) / 8)
+                .toArray());
+        return x;
+    }
+
+    /** [rows, depth], with 0 to 6 entries in a row. */
+    SparseRows sparse() {
+        int[] starts = new int[rows + 1];
+        for (int i = 0; i < rows; i++) {
+            starts[i + 1] = starts[i] + (i + 3) % 7;
+        }
+        return new SparseRows(on.indices(starts), labels(starts[rows], depth), values(1, starts[rows]));
     }
 
     double gamma() {

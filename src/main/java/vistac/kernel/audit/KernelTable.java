@@ -1,8 +1,8 @@
 package vistac.kernel.audit;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -12,6 +12,7 @@ import vistac.kernel.Eigen;
 import vistac.kernel.Epilogue;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
+import vistac.kernel.Pointwise;
 import vistac.kernel.Product;
 
 /** One table of cases for every back end. A case builds its inputs from a seed, and returns what its kernel wrote. */
@@ -53,8 +54,19 @@ final class KernelTable {
                 in -> in.change(in.matrix(), x -> in.on.weightedSum(List.of(1.0, 3.0), List.of(x, in.matrix()), x)));
         cases.put("multiply", in -> in.write(out -> in.on.multiply(in.matrix(), in.matrix(), out)));
         cases.put("gate", in -> in.write(out -> in.on.gate(in.matrix(), in.targets(), out)));
-        cases.put("softplus", in -> in.write(out -> in.on.softplus(in.uniform(in.rows, in.columns, -200, 200), out)));
-        cases.put("sigmoid", in -> in.write(out -> in.on.sigmoid(in.uniform(in.rows, in.columns, -20, 20), out)));
+        for (Pointwise function : Pointwise.values()) {
+            cases.put(
+                    "map " + function.name().toLowerCase(Locale.ROOT),
+                    in -> in.write(out -> in.on.map(
+                            function,
+                            in.depth % 2 == 0 ? in.uniform(in.rows, in.columns, -200, 200) : in.matrix(),
+                            out)));
+        }
+        cases.put("unitRows", in -> in.write(out -> in.on.unitRows(in.targets(), out)));
+        cases.put(
+                "sparseProduct",
+                in -> in.write(out -> in.on.sparseProduct(in.sparse(), in.values(in.depth, in.columns), out)));
+        cases.put("largest", KernelTable::largest);
         for (int axes = 0; axes < 4; axes++) {
             boolean oneRow = axes % 2 == 0, oneColumn = axes < 2;
             String shape = (oneRow ? "1" : "m") + " x " + (oneColumn ? "1" : "n");
@@ -98,10 +110,7 @@ final class KernelTable {
         });
         cases.put("closenessGradient", in -> {
             int n = in.size(), groups = 1 + in.columns % 17;
-            Buffer x = in.values(n, groups * (1 + in.depth % 6));
-            x.write(Arrays.stream(x.toDoubles())
-                    .map(value -> Math.rint(8 * value) / 8)
-                    .toArray()); // many ties
+            Buffer x = in.withTies(n, groups * (1 + in.depth % 6));
             return in.write(n, x.columns(), out -> in.on.closenessGradient(x, in.values(n, groups), out));
         });
         cases.put(
@@ -187,6 +196,17 @@ final class KernelTable {
             return List.of(first, second);
         });
         return cases;
+    }
+
+    /** The values and their places, where many are equal. */
+    private static List<Buffer> largest(Inputs in) {
+        int count = Math.min(in.columns, 1 + in.depth % 12);
+        Indices places = in.on.indices(in.rows * count);
+        Buffer values = in.write(in.rows, count, out -> in.on.largest(in.withTies(in.rows, in.columns), places, out))
+                .get(0);
+        Buffer found = in.write(places.length(), 1, out -> in.on.gather(List.of(in.values(in.columns, 1)), places, out))
+                .get(0);
+        return List.of(values, found);
     }
 
     /** The values, and the matrix that they rebuild with the vectors, whose signs are free. */

@@ -3,7 +3,6 @@ package vistac.kernel.cpu;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntConsumer;
 import vistac.array.Shape;
 import vistac.kernel.AdamState;
@@ -16,7 +15,9 @@ import vistac.kernel.Features;
 import vistac.kernel.HostIndices;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
+import vistac.kernel.Pointwise;
 import vistac.kernel.Product;
+import vistac.kernel.SparseRows;
 import vistac.kernel.dense.SymmetricQr;
 
 /** Float32 on the host's cores. Loops that use one index for all their arrays are left to the JIT to vectorise. */
@@ -184,20 +185,28 @@ public final class CpuBackend implements Backend {
     }
 
     @Override
-    public Kernel softplus(Buffer x, Buffer out) {
-        return map(x, value -> Math.max(value, 0) + Math.log1p(Math.exp(-Math.abs(value))), out);
+    public Kernel unitRows(Buffer x, Buffer out) {
+        float[] values = Floats.of(x), result = Floats.of(out);
+        int width = x.columns();
+        return workers.split(x.rows(), width, (from, to) -> {
+            for (int at = from * width; at < to * width; at += width) {
+                float square = Rows.squaredNorm(values, at, width);
+                scale(
+                        square == 0 ? 0 : (float) Math.sqrt(square) / square,
+                        values,
+                        result,
+                        at,
+                        at + width); // NaN if it overflows
+            }
+        });
     }
 
     @Override
-    public Kernel sigmoid(Buffer x, Buffer out) {
-        return map(x, value -> 1 / (1 + Math.exp(-value)), out);
-    }
-
-    private Kernel map(Buffer x, DoubleUnaryOperator function, Buffer out) {
+    public Kernel map(Pointwise function, Buffer x, Buffer out) {
         float[] values = Floats.of(x), result = Floats.of(out);
         return workers.split(out.size(), TRANSCENDENTAL_COST, (from, to) -> {
             for (int i = from; i < to; i++) {
-                result[i] = (float) function.applyAsDouble(values[i]);
+                result[i] = (float) function.at(values[i]);
             }
         });
     }
@@ -340,6 +349,16 @@ public final class CpuBackend implements Backend {
     @Override
     public Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out) {
         return studentT.klGradient(distances, p, (float) gamma, upstream, out);
+    }
+
+    @Override
+    public Kernel sparseProduct(SparseRows a, Buffer x, Buffer out) {
+        return new CpuGraphs(micro, workers).sparseProduct(a, x, out);
+    }
+
+    @Override
+    public Kernel largest(Buffer x, Indices columns, Buffer out) {
+        return new CpuGraphs(micro, workers).largest(x, columns, out);
     }
 
     @Override

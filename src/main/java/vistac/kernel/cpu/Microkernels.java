@@ -81,6 +81,9 @@ interface Microkernels {
     /** out[outAt + lane] = Σᵢ pairs[i, lane] · sign(x[at + i] − x[lanesAt + lane]). */
     void signedSums(float[] x, int at, int lanesAt, int count, float[] pairs, float[] out, int outAt);
 
+    /** out[outAt + j] = Σₑ weights[e] · x[rows[e], j], added in order of e from {@code from} up to {@code to}. */
+    void combineRows(float[] weights, int[] rows, int from, int to, float[] x, int width, float[] out, int outAt);
+
     /** out[outAt + j] += Σᵢ x[i, j], added in order of i, for x of [rows, columns]. */
     void addRows(float[] x, int at, int rows, int columns, float[] out, int outAt);
 }

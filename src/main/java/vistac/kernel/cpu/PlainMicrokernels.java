@@ -1,5 +1,6 @@
 package vistac.kernel.cpu;
 
+import java.util.Arrays;
 import vistac.kernel.Features;
 
 /** The microkernels as scalar loops. They serve where the Vector API is off, and finish its ragged edges. */
@@ -188,6 +189,17 @@ final class PlainMicrokernels implements Microkernels {
                 below += x[at + i] < x[lanesAt + lane] ? pairs[i * LANES + lane] : 0;
             }
             out[outAt + lane] = above - below;
+        }
+    }
+
+    @Override
+    public void combineRows(
+            float[] weights, int[] rows, int from, int to, float[] x, int width, float[] out, int outAt) {
+        Arrays.fill(out, outAt, outAt + width, 0);
+        for (int e = from; e < to; e++) {
+            for (int j = 0; j < width; j++) {
+                out[outAt + j] = fma(weights[e], x[rows[e] * width + j], out[outAt + j]);
+            }
         }
     }
 

@@ -309,6 +309,36 @@ final class VectorMicrokernels implements Microkernels {
         above.sub(below).intoArray(out, outAt);
     }
 
+    /** Four vectors at a time. Those past the edge move back, and compute some columns twice. */
+    @Override
+    public void combineRows(
+            float[] weights, int[] rows, int from, int to, float[] x, int width, float[] out, int outAt) {
+        int last = width - LANES;
+        if (last < 0) {
+            EDGE.combineRows(weights, rows, from, to, x, width, out, outAt);
+            return;
+        }
+        for (int j = 0; j < width; j += 4 * LANES) {
+            int j0 = Math.min(j, last),
+                    j1 = Math.min(j + LANES, last),
+                    j2 = Math.min(j + 2 * LANES, last),
+                    j3 = Math.min(j + 3 * LANES, last);
+            FloatVector s0 = FloatVector.zero(SPECIES), s1 = s0, s2 = s0, s3 = s0;
+            for (int e = from; e < to; e++) {
+                FloatVector weight = FloatVector.broadcast(SPECIES, weights[e]);
+                int at = rows[e] * width;
+                s0 = weight.fma(fromArray(SPECIES, x, at + j0), s0);
+                s1 = weight.fma(fromArray(SPECIES, x, at + j1), s1);
+                s2 = weight.fma(fromArray(SPECIES, x, at + j2), s2);
+                s3 = weight.fma(fromArray(SPECIES, x, at + j3), s3);
+            }
+            s0.intoArray(out, outAt + j0);
+            s1.intoArray(out, outAt + j1);
+            s2.intoArray(out, outAt + j2);
+            s3.intoArray(out, outAt + j3);
+        }
+    }
+
     @Override
     public void addRows(float[] x, int at, int rows, int columns, float[] out, int outAt) {
         int whole = SPECIES.loopBound(columns);

@@ -21,7 +21,9 @@ import vistac.kernel.Epilogue;
 import vistac.kernel.Features;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
+import vistac.kernel.Pointwise;
 import vistac.kernel.Product;
+import vistac.kernel.SparseRows;
 import vistac.kernel.UnavailableException;
 import vistac.kernel.cpu.CpuBackend;
 
@@ -188,13 +190,13 @@ final class CudaBackend implements Backend {
     }
 
     @Override
-    public Kernel softplus(Buffer x, Buffer out) {
-        return perValue(out).launch("softplus", x, out.size(), out);
+    public Kernel map(Pointwise function, Buffer x, Buffer out) {
+        return perValue(out).launch("map", function, x, out.size(), out);
     }
 
     @Override
-    public Kernel sigmoid(Buffer x, Buffer out) {
-        return perValue(out).launch("sigmoid", x, out.size(), out);
+    public Kernel unitRows(Buffer x, Buffer out) {
+        return perRow(x).launch("unitRows", x, x.rows(), x.columns(), out);
     }
 
     @Override
@@ -305,6 +307,17 @@ final class CudaBackend implements Backend {
     @Override
     public Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out) {
         return perRow(p).launch("studentTKlGradient", distances, p, upstream, p.rows(), p.columns(), gamma, out);
+    }
+
+    @Override
+    public Kernel sparseProduct(SparseRows a, Buffer x, Buffer out) {
+        return perValue(out)
+                .launch("sparseProduct", a.starts(), a.columns(), a.values(), x, out.size(), out.columns(), out);
+    }
+
+    @Override
+    public Kernel largest(Buffer x, Indices columns, Buffer out) {
+        return perRow(x).launch("largest", x, x.rows(), x.columns(), out.columns(), columns, out);
     }
 
     /** Launches a kernel whose first parameters describe the features. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import vistac.kernel.Buffer;
 import vistac.kernel.Draws;
 import vistac.kernel.Kernel;
+import vistac.kernel.Pointwise;
 
 /** How many blocks a kernel of native-kernels is launched with, and the launch itself. */
 record Grid(Gpu gpu, int blocks) {
@@ -48,7 +49,11 @@ record Grid(Gpu gpu, int blocks) {
         });
     }
 
+    @SuppressWarnings("EnumOrdinal") // values.cu has the same order
     private static Pointer parameter(@Nullable Object argument) {
+        if (argument instanceof Pointwise function) {
+            return parameter(function.ordinal());
+        }
         if (argument instanceof Integer number) {
             return Pointer.to(new int[] {number});
         }

@@ -9,7 +9,9 @@ import static vistac.kernel.reference.Doubles.define;
 import static vistac.kernel.reference.Doubles.put;
 import static vistac.kernel.reference.Doubles.total;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.kernel.AdamState;
 import vistac.kernel.Backend;
@@ -21,7 +23,9 @@ import vistac.kernel.Features;
 import vistac.kernel.HostIndices;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
+import vistac.kernel.Pointwise;
 import vistac.kernel.Product;
+import vistac.kernel.SparseRows;
 import vistac.kernel.dense.Householder;
 import vistac.kernel.dense.SymmetricQr;
 import vistac.kernel.reference.Doubles.Formula;
@@ -121,13 +125,17 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
-    public Kernel softplus(Buffer x, Buffer out) {
-        return define(out, (i, j) -> Math.max(at(x, i, j), 0) + Math.log1p(Math.exp(-Math.abs(at(x, i, j)))));
+    public Kernel map(Pointwise function, Buffer x, Buffer out) {
+        return define(out, (i, j) -> function.at(at(x, i, j)));
     }
 
     @Override
-    public Kernel sigmoid(Buffer x, Buffer out) {
-        return define(out, (i, j) -> 1 / (1 + Math.exp(-at(x, i, j))));
+    public Kernel unitRows(Buffer x, Buffer out) {
+        return define(
+                out,
+                (i, j) -> at(x, i, j) == 0
+                        ? 0
+                        : at(x, i, j) / Math.sqrt(total(x.columns(), c -> at(x, i, c) * at(x, i, c))));
     }
 
     @Override
@@ -251,6 +259,30 @@ public final class ReferenceBackend implements Backend {
     @Override
     public Kernel studentTKlGradient(Buffer distances, Buffer p, double gamma, Buffer upstream, Buffer out) {
         return ReferenceStudentT.klGradient(distances, p, gamma, upstream, out);
+    }
+
+    @Override
+    public Kernel sparseProduct(SparseRows a, Buffer x, Buffer out) {
+        int[] start = valuesOf(a.starts()), column = valuesOf(a.columns());
+        return define(
+                out,
+                (i, j) -> total(
+                        start[i + 1] - start[i],
+                        e -> at(a.values(), 0, start[i] + e) * at(x, column[start[i] + e], j)));
+    }
+
+    @Override
+    public Kernel largest(Buffer x, Indices columns, Buffer out) {
+        return () -> IntStream.range(0, x.rows()).forEach(i -> {
+            List<Integer> order = IntStream.range(0, x.columns())
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(j -> 0 - at(x, i, j)))
+                    .toList();
+            for (int rank = 0; rank < out.columns(); rank++) {
+                valuesOf(columns)[i * out.columns() + rank] = order.get(rank);
+                put(out, i, rank, at(x, i, order.get(rank)));
+            }
+        });
     }
 
     private static double feature(Features features, int i, int j) {
