@@ -17,6 +17,11 @@ public record Labels(List<String> names) {
         return new Labels(Arrays.stream(classes).mapToObj(Integer::toString).toList());
     }
 
+    /** How many different names there are. */
+    public int classes() {
+        return (int) names.stream().filter(name -> !name.isEmpty()).distinct().count();
+    }
+
     /** Rates these as clusters against the true classes. An empty name is a sample with no cluster. */
     public Scores score(Labels truth) {
         return Scores.of(numbered(), truth.numbered());

@@ -30,10 +30,13 @@ public final class Samples {
     private final boolean @Nullable [][] mask;
     private final @Nullable ZeroRows zeroRows;
     private final Drop drop;
+    private final List<String> ids;
     private final int size;
     private final Presence[][] presence; // [view, row]
 
-    private Samples(List<View> views, boolean @Nullable [][] mask, @Nullable ZeroRows zeroRows, Drop drop) {
+    private Samples(
+            List<View> views, boolean @Nullable [][] mask, @Nullable ZeroRows zeroRows, Drop drop, List<String> ids) {
+        this.ids = ids;
         this.views = List.copyOf(views);
         this.mask = mask;
         this.zeroRows = zeroRows;
@@ -57,18 +60,18 @@ public final class Samples {
     }
 
     public static Samples of(List<View> views) {
-        return new Samples(views, null, null, new Drop(0, 0, false));
+        return new Samples(views, null, null, new Drop(0, 0, false), List.of());
     }
 
     /** Marks views as absent where {@code present[sample][view]} is false. A row of NaN is absent in any case. */
     public Samples withMask(boolean[][] present) {
         return new Samples(
-                views, Arrays.stream(present).map(boolean[]::clone).toArray(boolean[][]::new), zeroRows, drop);
+                views, Arrays.stream(present).map(boolean[]::clone).toArray(boolean[][]::new), zeroRows, drop, ids);
     }
 
     /** Without this call the rule is {@link ZeroRows#AUTO} when fitting, and the model's own when predicting. */
     public Samples withZeroRows(ZeroRows rule) {
-        return new Samples(views, mask, rule, drop);
+        return new Samples(views, mask, rule, drop, ids);
     }
 
     /** Makes this share of the samples lose one view each, evenly over the views. Only complete samples are chosen. */
@@ -81,7 +84,7 @@ public final class Samples {
         if (!(rate >= 0 && rate <= 1)) {
             throw new InputException("the rate to drop must be from 0 to 1, not " + rate);
         }
-        return new Samples(views, mask, zeroRows, new Drop(rate, seed, several));
+        return new Samples(views, mask, zeroRows, new Drop(rate, seed, several), ids);
     }
 
     /** The same samples under a model's rule for rows of zeros, if they have none, and with each view passed through a change. */
@@ -89,7 +92,7 @@ public final class Samples {
         List<View> changed = IntStream.range(0, views.size())
                 .mapToObj(index -> change.apply(index, views.get(index)))
                 .toList();
-        return new Samples(changed, mask, zeroRows == null ? rule : zeroRows, drop);
+        return new Samples(changed, mask, zeroRows == null ? rule : zeroRows, drop, ids);
     }
 
     private static int commonRows(List<View> views) {
@@ -142,6 +145,15 @@ public final class Samples {
                 presence[order[(i + j) % views.size()]][complete[i]] = Presence.DROPPED;
             }
         }
+    }
+
+    Samples withIds(List<String> names) {
+        return new Samples(views, mask, zeroRows, drop, names);
+    }
+
+    /** What their files call the samples, or nothing. */
+    public List<String> ids() {
+        return ids;
     }
 
     /** The number of samples. */

@@ -207,6 +207,6 @@ class BinaryInputTest {
                         .size());
 
         byte[] bytes = Files.readAllBytes(file);
-        assertRefused(() -> view(write("cut.mat", Arrays.copyOf(bytes, 170)) + ":a"), "cut.mat", "cannot be read");
+        assertRefused(() -> view(write("cut.mat", Arrays.copyOf(bytes, 170)) + ":a"), "cut.mat", "cut short");
     }
 }

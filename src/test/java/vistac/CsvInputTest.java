@@ -171,7 +171,6 @@ class CsvInputTest {
         String view = file("id,x\na,1\nb,2\nc,3\n");
         assertRefused(
                 () -> new DatasetReader().labels(file("cup\nbox\ncup\nbox\n")).read(view), "4 labels", "3 samples");
-        assertRefused(() -> new DatasetReader().read(view, file("id,z\na,1\nc,3\nb,2\n")), "row 2 has the id b");
         assertRefused(() -> new DatasetReader().mask(file("1\n2\n1\n")).read(view), "row 2, column 1", "only 0 and 1");
         assertEquals(
                 List.of("1", "1", ""),

@@ -109,12 +109,7 @@ final class EvaluateClusterCommand implements Runnable {
         try (Engine engine = engineOptions.open()) {
             Dataset data = input.read(new DatasetReader().labels(labels), views, job.record);
             Labels truth = data.labels().orElseThrow();
-            int k = clusters != null
-                    ? clusters
-                    : (int) truth.names().stream()
-                            .filter(name -> !name.isEmpty())
-                            .distinct()
-                            .count();
+            int k = clusters != null ? clusters : truth.classes();
             int count = data.samples().views().size();
             job.record.option("k", k).option("drop-several", several).option("masks", masks);
             job.report(data.samples(), data);

@@ -46,6 +46,7 @@ final class VistacCommand {
         commands.put("embed", new EmbedCommand());
         commands.put("evaluate", new EvaluateCommand());
         commands.put("score", new ScoreCommand());
+        commands.put("inspect", new InspectCommand());
         commands.put("audit", new AuditCommand());
         commands.put("devices", new DevicesCommand());
         if (arguments.length > 0 && commands.containsKey(arguments[0])) {

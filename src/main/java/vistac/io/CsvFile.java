@@ -5,8 +5,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,6 +42,19 @@ final class CsvFile implements Container {
     }
 
     @Override
+    public Optional<String> layout() {
+        String separator = switch (lines.separator()) {
+            case '\t' -> "tabs";
+            case ' ' -> "spaces";
+            default -> "\"" + lines.separator() + "\"";
+        };
+        return Optional.of(
+                "a table cut at " + separator + ", with " + (layout.header().isEmpty() ? "no header" : "a header")
+                        + (layout.decimalComma() ? " and decimal commas" : "") + "; the data starts on line "
+                        + layout.opening().get(0).number());
+    }
+
+    @Override
     public Optional<Item> whole() {
         return Optional.of(new Columns(Columns.ALL));
     }
@@ -67,6 +81,13 @@ final class CsvFile implements Container {
                 .toArray();
     }
 
+    /** Among several, the last that is more than a count of the rows. −1 if there is none. */
+    private int idColumn() {
+        return Arrays.stream(columnsWith(Role.ID))
+                .reduce((kept, j) -> layout.isNamedLikeACount(j) ? kept : j)
+                .orElse(-1);
+    }
+
     /** One column, or all that suit the use. */
     private final class Columns implements Item {
         static final int ALL = -1;
@@ -86,7 +107,14 @@ final class CsvFile implements Container {
 
         @Override
         public String describe() {
-            return selected == ALL ? roles.length + " columns" : "column " + (selected + 1);
+            return selected == ALL
+                    ? roles.length + " columns"
+                    : "column " + (selected + 1) + ", " + roles[selected].name().toLowerCase(Locale.ROOT);
+        }
+
+        @Override
+        public boolean looksLikeLabels() {
+            return selected != ALL && (roles[selected] == Role.LABEL || roles[selected] == Role.TEXT);
         }
 
         @Override
@@ -95,8 +123,10 @@ final class CsvFile implements Container {
         }
 
         @Override
-        public List<String> ids() {
-            return ids;
+        public Ids ids() {
+            return ids.isEmpty()
+                    ? Ids.NONE
+                    : new Ids(List.copyOf(ids), layout.isNamedLikeACount(idColumn()) && CsvLayout.isCounter(ids));
         }
 
         @Override
@@ -124,20 +154,22 @@ final class CsvFile implements Container {
                 if (selected == ALL && leftOut.length > 0) {
                     notes.add(file + ": not used as features, being ids, labels or text: " + names(leftOut));
                 }
-                return Matrix.of(read(line -> numbers(line, columns)).toArray(float[][]::new));
+                Matrix.Builder rows = new Matrix.Builder(columns.length);
+                float[] values = new float[columns.length];
+                read(line -> rows.add(numbers(line, columns, values)));
+                return rows.build();
             });
         }
 
-        private float[] numbers(Line line, int[] columns) {
-            float[] values = new float[columns.length];
+        private float[] numbers(Line line, int[] columns, float[] values) {
             for (int j = 0; j < columns.length; j++) {
-                String cell = line.cells().get(columns[j]);
                 try {
-                    values[j] = (float) CsvCell.number(cell, layout.decimalComma());
+                    values[j] = (float) line.cells().number(columns[j], layout.decimalComma());
                 } catch (NumberFormatException e) {
                     throw new InputException(
-                            "line " + line.number() + ", column " + layout.name(columns[j]) + ": \"" + cell
-                                    + "\" is not a number like " + (layout.decimalComma() ? "1234,5" : "1234.5"),
+                            "line " + line.number() + ", column " + layout.name(columns[j]) + ": \""
+                                    + line.cells().get(columns[j]) + "\" is not a number like "
+                                    + (layout.decimalComma() ? "1234,5" : "1234.5"),
                             e);
                 }
             }
@@ -149,7 +181,8 @@ final class CsvFile implements Container {
             return FileErrors.reading(file, () -> {
                 int column = selected == ALL ? labelColumn() : selected;
 
-                List<String> filled = read(line -> word(line, column));
+                List<String> filled = new ArrayList<>();
+                read(line -> filled.add(word(line, column)));
                 List<String> words = LabelLines.fit(
                         filled,
                         roles.length == 1 ? withBlankLines() : filled,
@@ -197,34 +230,34 @@ final class CsvFile implements Container {
             throw new InputException("say which column, as FILE:NAME. It has " + names(columnsWith(Role.values())));
         }
 
-        private <T> List<T> read(Function<Line, T> convert) throws IOException {
-            int[] idColumns = columnsWith(Role.ID);
+        private void read(Consumer<Line> take) throws IOException {
+            int idColumn = idColumn();
             long firstLine = layout.opening().get(0).number();
-            List<T> rows = new ArrayList<>();
             ids.clear();
             try (Stream<Line> all = lines.stream()) {
-                all.filter(line -> line.number() >= firstLine).forEachOrdered(line -> {
+                // Where rows have ids, an absent sample keeps its id, so a line with nothing in it is no sample.
+                java.util.Iterator<Line> rest = all.filter(
+                                line -> line.number() >= firstLine && (idColumn < 0 || !line.isEmpty()))
+                        .iterator();
+                while (rest.hasNext()) {
+                    Line line = rest.next();
                     if (line.cells().size() != roles.length) {
                         throw new InputException("line " + line.number() + " has "
                                 + line.cells().size() + " cells, where the other lines have " + roles.length);
                     }
-                    // Where rows have ids, an absent sample keeps its id, so a line with nothing in it is no sample.
-                    if (idColumns.length == 0 || !line.isEmpty()) {
-                        rows.add(convert.apply(line));
-                        Arrays.stream(idColumns)
-                                .max()
-                                .ifPresent(j -> ids.add(line.cells().get(j)));
+                    if (idColumn >= 0
+                            && TOTAL.matcher(line.cells().get(idColumn)).matches()
+                            && !rest.hasNext()) {
+                        notes.add(
+                                file + ": the last row, " + line.cells().get(idColumn) + ", was not taken as a sample");
+                        return;
                     }
-                });
+                    take.accept(line);
+                    if (idColumn >= 0) {
+                        ids.add(CsvCell.word(line.cells().get(idColumn)));
+                    }
+                }
             }
-            if (!ids.isEmpty() && TOTAL.matcher(ids.get(ids.size() - 1)).matches()) {
-                notes.add(file + ": the last row, " + ids.remove(ids.size() - 1) + ", was not taken as a sample");
-                rows.remove(rows.size() - 1);
-            }
-            if (CsvLayout.isCounter(ids)) {
-                IntStream.range(0, ids.size()).forEach(i -> ids.set(i, Integer.toString(i + 1)));
-            }
-            return rows;
         }
 
         private String names(int[] columns) {

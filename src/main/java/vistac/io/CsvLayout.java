@@ -39,7 +39,7 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
             throw new InputException("it is empty");
         }
         if (sample.stream().flatMap(line -> line.cells().stream()).anyMatch(cell -> cell.indexOf(0) >= 0)) {
-            throw new InputException("it is not a .npy, .npz or MATLAB 5 file, nor a table in UTF-8");
+            throw new InputException("it is not a .npy, .npz, MATLAB or HDF5 file, nor a table in UTF-8");
         }
         int width =
                 sample.stream().mapToInt(line -> line.cells().size()).sorted().toArray()[sample.size() / 2];
@@ -164,6 +164,11 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
         return header.isEmpty() || header.get(j).isEmpty() || header.indexOf(header.get(j)) < j
                 ? "#" + (j + 1)
                 : header.get(j);
+    }
+
+    /** Whether the column has a name that a program gives to the count of rows that it adds, or none. */
+    boolean isNamedLikeACount(int j) {
+        return name(j).matches("(?i)#\\d+|idx|index|row|unnamed: 0");
     }
 
     private static boolean isIdName(String name) {

@@ -2,13 +2,10 @@ package vistac.io;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,9 +15,9 @@ import java.util.stream.Stream;
  */
 record CsvLines(Path file, char separator) {
     /** A line's cells, and its number in the file. */
-    record Line(long number, List<String> cells) {
+    record Line(long number, CsvCells cells) {
         boolean isEmpty() {
-            return cells.stream().allMatch(String::isEmpty);
+            return cells.allEmpty();
         }
     }
 
@@ -28,7 +25,6 @@ record CsvLines(Path file, char separator) {
     private static final char[] SEPARATORS = {'\t', ';', '|', ',', ' '};
 
     private static final int SAMPLE_LINES = 64;
-    private static final Pattern SPACES = Pattern.compile("\\s+");
 
     /** Takes the first separator that cuts most of the opening lines into several cells. */
     static CsvLines of(Path file) throws IOException {
@@ -72,23 +68,11 @@ record CsvLines(Path file, char separator) {
         return CsvReader.builder()
                 .skipEmptyLines(!withBlankLines)
                 .fieldSeparator(separator == ' ' ? '\t' : separator)
+                .allowUnclosedQuote(false)
                 .detectBomHeader(true)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .ofCsvRecord(file)
-                .stream()
-                .filter(row -> withBlankLines
-                        || row.getFieldCount() > 1
-                        || row.getField(0).isEmpty()
-                        || !row.getField(0).isBlank())
-                .map(row -> new Line(row.getStartingLineNumber(), cells(row)));
-    }
-
-    private List<String> cells(CsvRecord row) {
-        String[] cells = separator == ' '
-                ? SPACES.split(String.join(" ", row.getFields()).strip(), -1)
-                : row.getFields().toArray(String[]::new);
-        Arrays.setAll(cells, i -> cells[i].strip());
-        return Arrays.asList(cells);
+                .build(new CsvCells.Collector(separator == ' '), file)
+                .stream();
     }
 }

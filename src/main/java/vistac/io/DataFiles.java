@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import vistac.error.InputException;
 
@@ -18,9 +20,37 @@ public final class DataFiles implements AutoCloseable {
 
     private final Map<Path, Container> open = new LinkedHashMap<>();
 
+    private Container containerOf(Path file) {
+        return open.computeIfAbsent(file.toAbsolutePath().normalize(), unused -> open(file));
+    }
+
+    public List<Item> itemsIn(Path file) {
+        return containerOf(file).items();
+    }
+
+    /** How a file is laid out, if it is a table. */
+    public Optional<String> layoutOf(Path file) {
+        return containerOf(file).layout();
+    }
+
+    /** What a user should know about the files that were opened. */
+    public List<String> notes() {
+        return open.values().stream()
+                .flatMap(container -> container.notes().stream())
+                .toList();
+    }
+
+    /** Runs a reading of one file's contents, and names the file in whatever a damaged one makes its parser throw. */
+    public static <T> T guarded(Path file, Supplier<T> reading) {
+        return FileErrors.unlessNamed(file, reading::get);
+    }
+
     public Item find(Reference reference) {
-        Container container =
-                open.computeIfAbsent(reference.file().toAbsolutePath().normalize(), unused -> open(reference.file()));
+        Container container = containerOf(reference.file());
+        return guarded(reference.file(), () -> find(container, reference));
+    }
+
+    private static Item find(Container container, Reference reference) {
         String name = reference.name();
         List<Item> found = name == null ? container.whole().stream().toList() : container.find(name);
         if (found.size() == 1) {
@@ -32,10 +62,22 @@ public final class DataFiles implements AutoCloseable {
         throw new InputException(reference.file() + ": " + problem + ". It holds " + list(container.items()));
     }
 
+    /** With its first members. */
+    static String described(Item item) {
+        List<Item> members = item.members();
+        return item.describe()
+                + (members.isEmpty()
+                        ? ""
+                        : members.stream()
+                                .limit(MOST_LISTED / 2)
+                                .map(member -> member.name() + " " + member.describe())
+                                .collect(Collectors.joining("; ", ": ", "")));
+    }
+
     private static String list(List<Item> items) {
         String listed = items.stream()
                 .limit(MOST_LISTED)
-                .map(item -> item.name() + " (" + item.describe() + ")")
+                .map(item -> item.name() + " (" + described(item) + ")")
                 .collect(Collectors.joining(", "));
         return items.isEmpty()
                 ? "nothing"
@@ -59,7 +101,7 @@ public final class DataFiles implements AutoCloseable {
                 return new NpzFile(file);
             }
             if (head.startsWith("MATLAB 7.3") || head.startsWith("\211HDF")) {
-                throw new InputException("MATLAB 7.3 and HDF5 files cannot be read; save it with -v7, or as .npz");
+                return new Hdf5File(file, head.startsWith("MATLAB"));
             }
             return head.startsWith("MATLAB ") ? new MatlabFile(file) : new CsvFile(file);
         });

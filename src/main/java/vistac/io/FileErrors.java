@@ -16,11 +16,22 @@ final class FileErrors {
 
     /** The parsers of other libraries throw all kinds of unchecked exception on a damaged file. */
     static <T> T reading(Object place, Callable<T> read) {
+        return unlessNamed(place, () -> {
+            try {
+                return read.call();
+            } catch (InputException e) {
+                throw new InputException(place + ": " + e.getMessage(), e);
+            }
+        });
+    }
+
+    /** As {@link #reading}, for work whose own refusals already name their place. */
+    static <T> T unlessNamed(Object place, Callable<T> read) {
         try {
             return read.call();
         } catch (InputException e) {
-            throw new InputException(place + ": " + e.getMessage(), e);
-        } catch (Exception e) {
+            throw e;
+        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
             throw new InputException(place + ": cannot be read: " + reason(e), e);
         }
     }
@@ -30,8 +41,15 @@ final class FileErrors {
     }
 
     private static String reason(Throwable e) {
-        if (e.getCause() != null) {
+        if (e.getCause() != null && !(e instanceof InputException)) {
             return reason(e.getCause());
+        }
+        if (e instanceof OutOfMemoryError) {
+            return "it needs more than the " + (Runtime.getRuntime().maxMemory() >> 20)
+                    + " MiB of the Java heap; raise that with -Xmx (for the command line, in VISTAC_JAVA_OPTIONS)";
+        }
+        if (e instanceof StackOverflowError) {
+            return "it is nested too deeply";
         }
         if (e instanceof NoSuchFileException) {
             return "no such file or folder";

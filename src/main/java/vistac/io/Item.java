@@ -2,6 +2,7 @@ package vistac.io;
 
 import java.util.List;
 import vistac.array.Matrix;
+import vistac.error.InputException;
 
 /** A named array in a file. Its values are read only when asked for. */
 public interface Item {
@@ -10,6 +11,11 @@ public interface Item {
 
     /** Its size and kind, for a person. */
     String describe();
+
+    /** Its rows and columns, where it is an array of numbers or words and they are known without reading it. */
+    default List<Long> sizes() {
+        return List.of();
+    }
 
     /** Its values as a matrix, the way round that the file has them. A vector is one column. */
     Matrix numbers();
@@ -29,14 +35,29 @@ public interface Item {
         return List.of();
     }
 
+    /** What it holds: cells, a struct's fields or a group's members. Their names begin with its own. */
+    default List<Item> members() {
+        return cells();
+    }
+
+    /** Whether it is a table's column of classes, going by its name or its words. */
+    default boolean looksLikeLabels() {
+        return false;
+    }
+
+    /** The refusal for an item that has no {@link #numbers}. */
+    default InputException notNumbers() {
+        return new InputException("a matrix of real numbers is needed, and it is " + DataFiles.described(this));
+    }
+
     /** Whether its format leaves open that samples lie in columns. */
     default boolean mayBeTransposed() {
         return true;
     }
 
     /** The rows' ids, once it has been read, if the file has any. */
-    default List<String> ids() {
-        return List.of();
+    default Ids ids() {
+        return Ids.NONE;
     }
 
     /** The names of the columns of {@link #numbers}, if the file has any. */

@@ -1,33 +1,101 @@
 package vistac.io;
 
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.zip.InflaterInputStream;
+import us.hebi.matlab.mat.format.BufferAllocator;
 import us.hebi.matlab.mat.format.Mat5;
-import us.hebi.matlab.mat.types.Array;
-import us.hebi.matlab.mat.types.Cell;
-import us.hebi.matlab.mat.types.Char;
 import us.hebi.matlab.mat.types.MatFile;
-import us.hebi.matlab.mat.types.Source;
 import us.hebi.matlab.mat.types.Sources;
-import us.hebi.matlab.mat.types.Sparse;
 import vistac.array.Matrix;
 import vistac.error.InputException;
 
-/** A MATLAB 5 file, as {@code save -v6} and {@code save -v7} write it. */
+/**
+ * A MATLAB 5 file, as {@code save -v6} and {@code save -v7} write it. The library is given one variable at a time, already
+ * inflated: that way checksums are verified, and stray bytes after the last variable do no harm.
+ */
 final class MatlabFile implements Container {
-    private final MatFile contents;
+    private static final int HEADER_BYTES = 128;
+    private static final int TAG_BYTES = 8;
+    private static final int PLAIN = 14;
+    private static final int COMPRESSED = 15;
+
     private final List<Item> items = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
 
     MatlabFile(Path file) throws IOException {
-        try (Source source = Sources.openStreamingFile(file.toFile())) {
-            contents = Mat5.newReader(source).disableSubsystemProcessing().readMat();
+        try (FileChannel channel = FileChannel.open(file)) {
+            byte[] header = Bytes.read(channel, HEADER_BYTES).array();
+            ByteOrder order = header[HEADER_BYTES - 1] == 'M' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+            long at = HEADER_BYTES;
+            while (at + TAG_BYTES <= channel.size()) {
+                ByteBuffer tag = Bytes.read(channel.position(at), TAG_BYTES).order(order);
+                int type = tag.getInt();
+                long end = at + TAG_BYTES + Integer.toUnsignedLong(tag.getInt());
+                if (type != PLAIN && type != COMPRESSED) {
+                    break;
+                }
+                if (end > channel.size()) {
+                    throw new InputException("it is cut short: it needs " + end + " bytes, and has " + channel.size());
+                }
+                InputStream bytes = upTo(end, channel.position(type == PLAIN ? at : at + TAG_BYTES));
+                for (MatFile.Entry entry : parse(header, type == PLAIN ? bytes : new InflaterInputStream(bytes))) {
+                    if (!entry.getName().isEmpty()) { // MATLAB's own data on objects has no name
+                        items.add(new MatlabVariable(file, entry.getName(), entry.getValue()));
+                    }
+                }
+                at = end;
+            }
+            if (at < channel.size()) {
+                notes.add(
+                        file + ": its last " + (channel.size() - at) + " bytes are no variable, and were passed over");
+            }
         }
-        contents.getEntries().forEach(entry -> items.add(new Variable(file, entry.getName(), entry.getValue())));
+    }
+
+    private static Iterable<MatFile.Entry> parse(byte[] header, InputStream variable) throws IOException {
+        try (InputStream whole = new SequenceInputStream(new ByteArrayInputStream(header), variable)) {
+            return Mat5.newReader(Sources.wrapInputStream(whole, Bytes.CHUNK))
+                    .setBufferAllocator(new OnTheHeap())
+                    .disableSubsystemProcessing()
+                    .readMat()
+                    .getEntries();
+        }
+    }
+
+    /** Closing it leaves the channel open. */
+    private static InputStream upTo(long end, FileChannel channel) {
+        return new FilterInputStream(Channels.newInputStream(channel)) {
+            @Override
+            public int read(byte[] into, int at, int most) throws IOException {
+                long left = end - channel.position();
+                return left <= 0 ? -1 : super.read(into, at, (int) Math.min(most, left));
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private static final class OnTheHeap implements BufferAllocator {
+        @Override
+        public ByteBuffer allocate(int bytes) {
+            Matrix.requireRoom(bytes / Float.BYTES, 1);
+            return ByteBuffer.allocate(bytes);
+        }
+
+        @Override
+        public void release(ByteBuffer buffer) {}
     }
 
     @Override
@@ -36,90 +104,7 @@ final class MatlabFile implements Container {
     }
 
     @Override
-    public void close() throws IOException {
-        contents.close();
-    }
-
-    private record Variable(Path file, String name, Array array) implements Item {
-        @Override
-        public String describe() {
-            if (!cells().isEmpty()) {
-                return "cells: "
-                        + cells().stream()
-                                .limit(10)
-                                .map(cell -> cell.name() + " " + cell.describe())
-                                .collect(Collectors.joining("; "));
-            }
-            String sizes = Arrays.stream(array.getDimensions())
-                    .mapToObj(Integer::toString)
-                    .collect(Collectors.joining(" x "));
-            return sizes + (array instanceof us.hebi.matlab.mat.types.Matrix ? "" : " " + array.getType());
-        }
-
-        @Override
-        public List<Item> cells() {
-            if (!(array instanceof Cell cell) || isText(cell)) {
-                return List.of();
-            }
-            return IntStream.range(0, cell.getNumElements())
-                    .<Item>mapToObj(i -> new Variable(file, name + "{" + (i + 1) + "}", cell.get(i)))
-                    .toList();
-        }
-
-        private static boolean isText(Cell cell) {
-            return IntStream.range(0, cell.getNumElements()).allMatch(i -> cell.get(i) instanceof Char);
-        }
-
-        @Override
-        public Matrix numbers() {
-            return FileErrors.reading(file + ":" + name, () -> {
-                us.hebi.matlab.mat.types.Matrix values = realMatrix();
-                if (values instanceof Sparse sparse) {
-                    Matrix dense = new Matrix(values.getNumRows(), values.getNumCols());
-                    sparse.forEach((row, column, real, imaginary) -> dense.set(row, column, (float) real));
-                    return dense;
-                }
-                Matrix byColumn = new Matrix(values.getNumCols(), values.getNumRows());
-                int next = 0;
-                for (float[] block : byColumn.blocks()) {
-                    for (int i = 0; i < block.length; i++) {
-                        block[i] = (float) values.getDouble(next++);
-                    }
-                }
-                return byColumn.transposed();
-            });
-        }
-
-        @Override
-        public List<String> words(int expected) {
-            return FileErrors.reading(file + ":" + name, () -> {
-                if (array instanceof Char text) {
-                    return IntStream.range(0, text.getNumRows())
-                            .mapToObj(row -> text.getRow(row).strip())
-                            .toList();
-                }
-                if (array instanceof Cell cell && isText(cell)) {
-                    return IntStream.range(0, cell.getNumElements())
-                            .mapToObj(i -> cell.getChar(i).asCharSequence().toString())
-                            .toList();
-                }
-                us.hebi.matlab.mat.types.Matrix values = realMatrix();
-                Words.requireVector(values.getNumRows(), values.getNumCols());
-                return IntStream.range(0, values.getNumElements())
-                        .mapToObj(i -> Words.of(values.getDouble(i)))
-                        .toList();
-            });
-        }
-
-        private us.hebi.matlab.mat.types.Matrix realMatrix() {
-            if (array instanceof us.hebi.matlab.mat.types.Matrix values
-                    && !values.isComplex()
-                    && values.getNumDimensions() == 2
-                    && values.getNumRows() > 0
-                    && values.getNumCols() > 0) {
-                return values;
-            }
-            throw new InputException("a matrix of real numbers is needed, and it is " + describe());
-        }
+    public List<String> notes() {
+        return notes;
     }
 }

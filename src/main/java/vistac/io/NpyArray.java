@@ -2,11 +2,11 @@ package vistac.io;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import vistac.array.Matrix;
 import vistac.error.InputException;
@@ -50,8 +50,16 @@ public final class NpyArray implements Item {
 
     @Override
     public String describe() {
-        String sizes = header.sizes().stream().map(String::valueOf).collect(Collectors.joining(" x "));
-        return (sizes.isEmpty() ? "1" : sizes) + (header.isText() ? " words" : "");
+        return dimensions() + (header.isText() ? " words" : header.isNumeric() ? "" : " objects or records");
+    }
+
+    @Override
+    public List<Long> sizes() {
+        return header.isText() || header.isNumeric() ? dimensions().asMatrix() : List.of();
+    }
+
+    private Dimensions dimensions() {
+        return new Dimensions(header.sizes());
     }
 
     @Override
@@ -60,20 +68,25 @@ public final class NpyArray implements Item {
             if (header.isText()) {
                 throw new InputException("it holds text, where numbers are needed");
             }
-            int[] size = checkedSize();
-            Matrix stored = header.columnMajor() ? new Matrix(size[1], size[0]) : new Matrix(size[0], size[1]);
+            int[] size = checked().rowsAndColumns();
             ByteBuffer chunk = ByteBuffer.allocateDirect(Bytes.CHUNK).order(header.order());
             try (ReadableByteChannel channel = openValues()) {
-                for (float[] block : stored.blocks()) {
-                    for (int at = 0; at < block.length; ) {
-                        int count = Math.min(Bytes.CHUNK / header.itemBytes(), block.length - at);
-                        convert(Bytes.refill(channel, chunk, count * header.itemBytes()), block, at, count);
-                        at += count;
-                    }
-                }
+                return header.columnMajor()
+                        ? Matrix.ofColumns(size[0], size[1], (column, unused) -> fill(column, channel, chunk))
+                        : Matrix.ofBlocks(size[0], size[1], block -> fill(block, channel, chunk));
             }
-            return header.columnMajor() ? stored.transposed() : stored;
         });
+    }
+
+    private void fill(float[] into, ReadableByteChannel channel, ByteBuffer chunk) {
+        try {
+            for (int at = 0, count; at < into.length; at += count) {
+                count = Math.min(Bytes.CHUNK / header.itemBytes(), into.length - at);
+                convert(Bytes.refill(channel, chunk, count * header.itemBytes()), into, at, count);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void convert(ByteBuffer bytes, float[] into, int at, int count) {
@@ -89,39 +102,30 @@ public final class NpyArray implements Item {
     @Override
     public List<String> words(int expected) {
         return FileErrors.reading(place, () -> {
-            int[] size = checkedSize();
-            Words.requireVector(size[0], size[1]);
+            int count = checked().vectorLength();
             try (ReadableByteChannel channel = openValues()) {
-                ByteBuffer bytes = Bytes.read(channel, Math.multiplyExact(size[0] * size[1], header.itemBytes()))
+                ByteBuffer bytes = Bytes.read(channel, Math.multiplyExact(count, header.itemBytes()))
                         .order(header.order());
-                return Stream.generate(() -> header.word(bytes))
-                        .limit((long) size[0] * size[1])
-                        .toList();
+                return Stream.generate(() -> header.word(bytes)).limit(count).toList();
             }
         });
     }
 
-    /** Rows and columns, once it is certain that the file holds so many values. */
-    private int[] checkedSize() {
+    /** The sizes, once it is certain that the file holds so many values. */
+    private Dimensions checked() {
         if (!header.isNumeric() && !header.isText()) {
             throw new InputException(
                     "it holds Python objects, records or complex numbers; save it with astype(float), or astype(str) for labels");
         }
-        List<Long> sizes = header.sizes();
-        if (sizes.size() > 2) {
-            throw new InputException("it is " + describe() + "; reshape it to samples x features");
-        }
-        long rows = sizes.isEmpty() ? 1 : sizes.get(0);
-        long columns = sizes.size() < 2 ? 1 : sizes.get(1);
-        double needed = header.length() + (double) rows * (double) columns * header.itemBytes();
+        double needed = header.length()
+                + header.sizes().stream()
+                        .mapToDouble(size -> (double) size)
+                        .reduce(header.itemBytes(), (a, b) -> a * b);
         if (needed > (double) fileBytes) {
             throw new InputException("it is cut short: " + describe() + " values need " + (long) needed
                     + " bytes, and it has " + fileBytes);
         }
-        if (rows == 0 || columns == 0) {
-            throw new InputException("it is empty (" + describe() + ")");
-        }
-        return new int[] {Math.toIntExact(rows), Math.toIntExact(columns)};
+        return dimensions();
     }
 
     private ReadableByteChannel openValues() throws IOException {

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,32 +47,45 @@ public final class SafeFiles {
         }
     }
 
+    /** Writes under another name first, and then renames. */
     public static void write(Path file, Content content) {
-        replace(Map.of(file, content), List.of());
-    }
-
-    /** Writes all files under other names first. Only then does it rename them into place and delete the stale ones. */
-    public static void replace(Map<Path, Content> files, Collection<Path> stale) {
-        Map<Path, Path> drafts = new LinkedHashMap<>();
-        Path current = Path.of("");
         try {
+            Path draft = Files.createDirectories(folderOf(file))
+                    .resolve("." + file.getFileName() + "."
+                            + ProcessHandle.current().pid() + "-" + System.nanoTime() + ".part");
             try {
-                for (Map.Entry<Path, Content> file : files.entrySet()) {
-                    current = file.getKey();
-                    Path draft = Files.createDirectories(folderOf(current))
-                            .resolve("." + current.getFileName() + "."
-                                    + ProcessHandle.current().pid() + "-" + System.nanoTime() + ".part");
-                    drafts.put(current, draft);
-                    writeDraft(draft, file.getValue());
-                }
-                publish(drafts, stale);
+                writeDraft(draft, content);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
-                for (Path draft : drafts.values()) {
-                    Files.deleteIfExists(draft);
-                }
+                Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
-            throw FileErrors.writing(current, e);
+            throw FileErrors.writing(file, e);
+        }
+    }
+
+    /**
+     * Replaces a set of a folder's files, all at once.
+     *
+     * @param names the whole set; those with no content are deleted
+     */
+    @SuppressWarnings("try") // the lock is only held
+    public static void replace(Path folder, List<String> names, Map<String, Content> files) {
+        try (FolderLock lock = FolderLock.await(Files.createDirectories(folder))) {
+            Publication publication = new Publication(folder);
+            for (Map.Entry<String, Content> file : files.entrySet()) {
+                try {
+                    writeDraft(publication.draft(file.getKey()), file.getValue());
+                } catch (IOException e) {
+                    publication.abandon();
+                    throw FileErrors.writing(folder.resolve(file.getKey()), e);
+                }
+            }
+            for (Publication.Step step : publication.steps(names)) {
+                step.take();
+            }
+        } catch (IOException e) {
+            throw FileErrors.writing(folder, e);
         }
     }
 
@@ -86,16 +98,7 @@ public final class SafeFiles {
         }
     }
 
-    private static void publish(Map<Path, Path> drafts, Collection<Path> stale) throws IOException {
-        for (Map.Entry<Path, Path> draft : drafts.entrySet()) {
-            Files.move(draft.getValue(), draft.getKey(), StandardCopyOption.ATOMIC_MOVE);
-        }
-        for (Path file : stale) {
-            Files.deleteIfExists(file);
-        }
-    }
-
-    /** Makes Ctrl-C wait for the work, so that it leaves neither drafts nor a mixture of old and new files. */
+    /** Makes Ctrl-C wait for the work, so that it leaves no drafts. */
     public static void uninterrupted(Runnable work) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         Thread hook = new Thread(done::join);

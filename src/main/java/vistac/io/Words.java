@@ -1,7 +1,5 @@
 package vistac.io;
 
-import vistac.error.InputException;
-
 /** Labels as text. */
 final class Words {
     private Words() {}
@@ -12,11 +10,5 @@ final class Words {
             return "";
         }
         return number == (double) (long) number ? Long.toString((long) number) : Double.toString(number);
-    }
-
-    static void requireVector(int rows, int columns) {
-        if (rows != 1 && columns != 1) {
-            throw new InputException("labels must be one row or one column, not " + rows + " x " + columns);
-        }
     }
 }

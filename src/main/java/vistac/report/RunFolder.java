@@ -48,23 +48,29 @@ public final class RunFolder {
 
     /** For a run that fits a model. It will replace an earlier run's results. */
     public static RunFolder forFitting(Path folder, List<Path> inputs) {
-        return new RunFolder(folder, inputs).keeping(TRIALS, "an evaluation");
+        requireNo(TRIALS, "an evaluation", folder);
+        return new RunFolder(folder, inputs);
     }
 
     /** For a run that only predicts. It may replace other predictions, but never those of a fit. */
     public static RunFolder forPredicting(Path folder, List<Path> inputs) {
-        return forFitting(folder, inputs).keeping(ModelFile.NAME, "a fitted model and its results");
+        requireNoModel(folder);
+        return forFitting(folder, inputs);
     }
 
     static RunFolder forEvaluating(Path folder, List<Path> inputs) {
-        return new RunFolder(folder, inputs).keeping(ModelFile.NAME, "a fitted model and its results");
+        requireNoModel(folder);
+        return new RunFolder(folder, inputs);
     }
 
-    private RunFolder keeping(String name, String what) {
+    private static void requireNoModel(Path folder) {
+        requireNo(ModelFile.NAME, "a fitted model and its results", folder);
+    }
+
+    private static void requireNo(String name, String what, Path folder) {
         if (Files.exists(folder.resolve(name))) {
             throw new InputException(folder + " holds " + what + "; choose another --out");
         }
-        return this;
     }
 
     Map<String, Object> earlierRecord() {
@@ -106,13 +112,7 @@ public final class RunFolder {
     private List<String> replaceResults(Map<String, SafeFiles.Content> named, RunRecord record) {
         named.put(RECORD, out -> out.write((record.toJson() + "\n").getBytes(StandardCharsets.UTF_8)));
         record.field(FILES, List.copyOf(named.keySet()));
-        Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
-        named.forEach((name, content) -> files.put(folder.resolve(name), content));
-        List<Path> stale = RESULTS.stream()
-                .filter(name -> !named.containsKey(name))
-                .map(folder::resolve)
-                .toList();
-        SafeFiles.uninterrupted(() -> SafeFiles.replace(files, stale));
+        SafeFiles.uninterrupted(() -> SafeFiles.replace(folder, RESULTS, named));
         return List.copyOf(named.keySet());
     }
 }

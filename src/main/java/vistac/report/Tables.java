@@ -21,13 +21,19 @@ final class Tables {
     private Tables() {}
 
     static void writeLabels(Predictions predictions, OutputStream out) throws IOException {
-        CsvWriter csv = writer(out).writeRecord("row", predictions.kind(), "confidence");
+        List<String> ids = predictions.samples().ids();
+        int columns = ids.isEmpty() ? 3 : 4;
+        CsvWriter csv = writer(out)
+                .writeRecord(
+                        List.of("row", predictions.kind(), "confidence", "id").subList(0, columns));
         for (int row = 0; row < predictions.samples().size(); row++) {
             boolean placed = predictions.number(row) != Predictions.NONE;
-            csv.writeRecord(
-                    Integer.toString(row + 1),
-                    text(predictions.label(row)),
-                    placed ? decimal(predictions.confidence(row)) : "");
+            csv.writeRecord(List.of(
+                            Integer.toString(row + 1),
+                            text(predictions.label(row)),
+                            placed ? decimal(predictions.confidence(row)) : "",
+                            ids.isEmpty() ? "" : text(ids.get(row)))
+                    .subList(0, columns));
         }
         csv.flush();
     }

@@ -99,7 +99,7 @@ class CommandLineTest {
         Map<String, Object> record = JSON.std.mapFrom(text("run/run.json"));
         assertEquals(record.keySet(), JSON.std.mapFrom(printed).keySet());
         assertEquals("cpu", record.get("backend"));
-        assertEquals(Map.of("acc", 1.0, "nmi", 1.0, "ari", 1.0), record.get("metrics"));
+        assertEquals(Map.of("acc", 1.0, "nmi", 1.0, "ari", 1.0, "purity", 1.0, "f_score", 1.0), record.get("metrics"));
         assertEquals(2, ((List<?>) ((Map<?, ?>) record.get("seconds")).get("epochs")).size());
         assertEquals(0.1, ((Map<?, ?>) record.get("options")).get("alpha"));
         assertEquals(64, ((Map<?, ?>) record.get("options")).get("batch"));
@@ -194,18 +194,32 @@ class CommandLineTest {
     @Test
     void aFailedWriteLeavesTheOldFilesAndNoDrafts() throws IOException {
         Map<Path, String> before = allFiles();
-        Map<Path, SafeFiles.Content> files = new LinkedHashMap<>();
-        files.put(folder.resolve("truth.csv"), out -> out.write(1));
-        files.put(folder.resolve("second"), out -> {
+        Map<String, SafeFiles.Content> files = new LinkedHashMap<>();
+        files.put("truth.csv", out -> out.write(1));
+        files.put("second", out -> {
             throw new IOException("No space left on device");
         });
         Blobs.assertRefused(
-                () -> SafeFiles.replace(files, List.of(folder.resolve("touch.npy"))), "second", "No space left");
+                () -> SafeFiles.replace(folder, List.of("truth.csv", "second", "touch.npy"), files),
+                "second",
+                "No space left");
         assertEquals(before, allFiles());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "cluster", "align", "predict", "embed", "devices"})
+    @ValueSource(
+            strings = {
+                "demo",
+                "cluster",
+                "align",
+                "predict",
+                "embed",
+                "evaluate",
+                "score",
+                "inspect",
+                "audit",
+                "devices"
+            })
     void helpHasAnExample(String command) {
         assertTrue(succeed(command + " --help").contains("\n  vistac " + command));
         assertTrue(succeed("--help").contains("\n  " + command));
