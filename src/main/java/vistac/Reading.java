@@ -3,10 +3,12 @@ package vistac;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +26,8 @@ import vistac.io.Reference;
 
 /** One call of a {@link DatasetReader}: it finds the arrays, and makes their rows line up. */
 final class Reading {
+    private static final int LEAST_LETTERS_OF_A_WORD = 3;
+
     private final DataFiles files;
     private final Set<Path> paths = new LinkedHashSet<>();
     private final List<String> notes = new ArrayList<>();
@@ -69,8 +73,8 @@ final class Reading {
                     })
                     .orElseGet(View::none));
         }
-        Samples samples =
-                Samples.of(join.needed() ? views : trimmed(views, labels == null ? Integer.MAX_VALUE : words.size()));
+        Samples samples = Samples.of(
+                join.needed() ? views : trimmed(views, slots, labels == null ? Integer.MAX_VALUE : words.size()));
         if (join.ids().size() == samples.size() && !orientation.transposed()) {
             samples = samples.withIds(join.ids());
         }
@@ -89,12 +93,19 @@ final class Reading {
                 samples, truth, List.copyOf(paths), notes.stream().distinct().toList());
     }
 
-    private static List<View> trimmed(List<View> views, int labelled) {
+    private static List<View> trimmed(List<View> views, List<Optional<Orientation.Stored>> slots, int labelled) {
         int fewest = views.stream()
                 .filter(view -> !view.isNone())
                 .mapToInt(View::rows)
                 .reduce(labelled, Math::min);
-        return views.stream().map(view -> view.withoutEmptyRowsFrom(fewest)).toList();
+        return IntStream.range(0, views.size())
+                .mapToObj(i -> views.get(i)
+                        .withoutSpareRows(
+                                fewest,
+                                slots.get(i)
+                                        .filter(stored -> !stored.item().mayBeTransposed())
+                                        .isPresent()))
+                .toList();
     }
 
     private static Join.Table table(Orientation.Stored stored) {
@@ -148,14 +159,31 @@ final class Reading {
                 .toList();
     }
 
-    private static Labels onePerSample(String reference, List<String> words, int samples) {
+    private Labels onePerSample(String reference, List<String> words, int samples) {
         if (words.size() != samples || words.stream().allMatch(String::isEmpty)) {
             throw new InputException(reference + " has "
                     + words.stream().filter(word -> !word.isEmpty()).count()
                     + " labels in " + words.size() + " rows, but there are " + samples + " samples"
                     + (words.size() == samples + 1 ? "; if its first line is a header, make that a word" : ""));
         }
-        return new Labels(words);
+        return new Labels(spelledAlike(reference, words));
+    }
+
+    /** "Felt", "felt" and "felt." are one name. Shorter ones keep their case, since "A" and "a", or "Aa" and "AA", may be classes. */
+    private List<String> spelledAlike(String reference, List<String> words) {
+        Map<String, String> firstByKey = new HashMap<>(), spelling = new LinkedHashMap<>();
+        words.forEach(word -> spelling.computeIfAbsent(word, unused -> {
+            String plain = java.text.Normalizer.normalize(word, java.text.Normalizer.Form.NFKC);
+            boolean isWord = plain.chars().filter(Character::isLetter).count() >= LEAST_LETTERS_OF_A_WORD;
+            return firstByKey.computeIfAbsent(
+                    isWord ? plain.toLowerCase(Locale.ROOT).replaceFirst("\\.$", "") : plain, key -> word);
+        }));
+        spelling.entrySet().stream()
+                .filter(name -> !name.getKey().equals(name.getValue()))
+                .findFirst()
+                .ifPresent(name -> notes.add(reference + ": names that differ only as \"" + name.getKey() + "\" and \""
+                        + name.getValue() + "\" do were taken as one"));
+        return words.stream().map(word -> spelling.getOrDefault(word, word)).toList();
     }
 
     private Item find(String text) {

@@ -1,5 +1,6 @@
 package vistac;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -134,11 +135,19 @@ public final class View {
         return new View(name, source, values.transposed().selectRows(order).transposed(), names);
     }
 
-    /** Spreadsheets often end in rows of empty cells. This drops such rows from the given one on. */
-    View withoutEmptyRowsFrom(int first) {
-        return first >= rows() || IntStream.range(first, rows()).anyMatch(row -> gaps[row] < columns())
-                ? this
-                : selectRows(IntStream.range(0, first).toArray());
+    /**
+     * Spreadsheets often end in rows of empty cells, or have some between their parts. They are dropped where exactly that gives
+     * the number of samples.
+     *
+     * @param anywhere whether they may lie among the others
+     */
+    View withoutSpareRows(int samples, boolean anywhere) {
+        int[] filled =
+                IntStream.range(0, rows()).filter(row -> gaps[row] < columns()).toArray();
+        if (samples < rows() && Arrays.stream(filled).allMatch(row -> row < samples)) {
+            return selectRows(IntStream.range(0, samples).toArray());
+        }
+        return anywhere && samples < rows() && filled.length == samples ? selectRows(filled) : this;
     }
 
     int gapsIn(int row) {

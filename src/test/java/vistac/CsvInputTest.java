@@ -167,6 +167,38 @@ class CsvInputTest {
     }
 
     @Test
+    void spellingsOfAWordAreOneLabelButLettersKeepTheirCase() throws IOException {
+        assertEquals(
+                List.of("Felt", "Felt", "Felt", "A", "a"),
+                new DatasetReader()
+                        .readLabels(file("label\nFelt\nfelt\nFELT.\nA\na\n"), 5)
+                        .names());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sep=,\nmaterial\ncup\nbox\ncup\n",
+                "material,\ncup,\nbox,\ncup,\n",
+                "Report\n\"\"\nmaterial\ncup\nbox\ncup\n"
+            })
+    void whatSpreadsheetsAddAroundOneColumnIsPassedOver(String text) throws IOException {
+        assertEquals(
+                List.of("cup", "box", "cup"),
+                new DatasetReader().readLabels(file(text), 3).names());
+    }
+
+    @Test
+    void anEmptyRowIsSpacingOnlyWhereTheOtherFilesSaySo() throws IOException {
+        String spaced = file("a,b\n1,2\n,\n3,4\n");
+        assertEquals(
+                2, new DatasetReader().read(spaced, file("t\n5\n7\n")).samples().size());
+        assertEquals(
+                1,
+                new DatasetReader().read(spaced, file("t\n5\n7\n8\n")).samples().viewCount(1));
+    }
+
+    @Test
     void labelsAndIdsMustLineUpWithTheRows() throws IOException {
         String view = file("id,x\na,1\nb,2\nc,3\n");
         assertRefused(

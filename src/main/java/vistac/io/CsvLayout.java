@@ -61,10 +61,12 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
     private static int dataStart(List<Line> sample, int width) {
         int start = 0;
         boolean headed = false;
+        // One column of words with a separator after each looks like nothing but titles.
+        boolean hasTitles = sample.stream().anyMatch(line -> !line.isEmpty() && !isTitle(line, width));
         for (int i = 0; i < sample.size(); i++) {
             Line line = sample.get(i);
             List<Line> below = sample.subList(i + 1, sample.size());
-            if (!headed && isTitle(line, width)) {
+            if (!headed && hasTitles && isTitle(line, width)) {
                 start = i + 1;
             } else if (line.cells().size() == width
                     && (namesNumbers(line, below, headed) || (!headed && countsColumns(line, below)))) {

@@ -73,6 +73,7 @@ record CsvLines(Path file, char separator) {
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .build(new CsvCells.Collector(separator == ' '), file)
-                .stream();
+                .stream()
+                .dropWhile(line -> line.number() == 1 && line.cells().get(0).startsWith("sep=")); // Excel's hint
     }
 }

@@ -38,10 +38,12 @@ final class LabelLines {
         return extra < 0 && holds(all, expected) ? all.subList(0, expected) : filled;
     }
 
-    /** Whether the first lines are words that never recur. */
+    /** Whether the first lines are words that never recur, with any gaps between them. */
     private static boolean areHeadings(List<String> words, int count) {
         return words.subList(0, count).stream()
-                .allMatch(word -> CsvCell.isText(word) && Collections.frequency(words, word) == 1);
+                        .allMatch(word ->
+                                word.isEmpty() || (CsvCell.isText(word) && Collections.frequency(words, word) == 1))
+                && !words.get(count - 1).isEmpty();
     }
 
     /** Whether there are so many lines, with only blank ones after them. */
