@@ -156,7 +156,10 @@ record CsvLayout(int width, List<String> header, List<Line> opening, boolean dec
             return j == 0 && width > 1 && column(opening, j).distinct().count() == opening.size() ? Role.ID : Role.TEXT;
         }
         // A separator at the end of every line makes a last column with nothing in it.
-        return j == width - 1 && name.isEmpty() && column(opening, j).allMatch(String::isEmpty)
+        return j == width - 1
+                        && j > 0
+                        && (header.isEmpty() || name.isEmpty())
+                        && column(opening, j).allMatch(String::isEmpty)
                 ? Role.EMPTY
                 : Role.FEATURE;
     }
