@@ -91,8 +91,7 @@ public final class AlignModel extends Model {
     /** The group with the largest cosine, averaged over the views that the sample has and that can judge the group. */
     @Override
     Predictions assign(Samples samples) {
-        int[] chosen = new int[samples.size()];
-        float[] confidences = new float[samples.size()];
+        Predictions predictions = Predictions.ofGroups(samples, groups);
         List<Optional<Features>> features = features(samples);
         List<boolean[]> known = IntStream.range(0, projections.size())
                 .mapToObj(view -> judgeOf(view).knownGroups())
@@ -111,36 +110,19 @@ public final class AlignModel extends Model {
                 for (int g = 0; g < groups.size(); g++) {
                     int judges = (hasFirst && known.get(0)[g] ? 1 : 0) + (hasSecond && known.get(1)[g] ? 1 : 0);
                     if (judges > 0) {
-                        ranking.offer(g + 1, sums[i * groups.size() + g] / judges);
+                        ranking.offer(g + 1, 1 - sums[i * groups.size() + g] / judges);
                     }
                 }
-                chosen[rows[i]] = ranking.group;
-                confidences[rows[i]] = ranking.confidence();
+                double usual =
+                        ((hasFirst ? usualGap(0) : 0) + (hasSecond ? usualGap(1) : 0)) / samples.viewCount(rows[i]);
+                predictions.set(rows[i], ranking, ranking.distance() > usual || isOutOfRange(samples, rows[i]));
             }
         }
-        return Predictions.ofGroups(samples, groups, chosen, confidences);
+        return predictions;
     }
 
-    /** The two largest cosines. */
-    private static final class Ranking {
-        int group = Predictions.NONE;
-        float best = Float.NEGATIVE_INFINITY;
-        float second = -1;
-
-        void offer(int candidate, float cosine) {
-            if (cosine > best) {
-                second = Math.max(second, best);
-                best = cosine;
-                group = candidate;
-            } else if (cosine > second) {
-                second = cosine;
-            }
-        }
-
-        /** 1 − the ratio of the two cosine distances: 0 at a tie, and 1 on the group's own direction. */
-        float confidence() {
-            return second >= 1 ? 0 : Math.max(0, Math.min(1, (best - second) / (1 - second)));
-        }
+    private double usualGap(int view) {
+        return projections.get(view).usualGap(against != OWN_VIEW && against != view + 1);
     }
 
     private Projection judgeOf(int view) {
@@ -207,6 +189,14 @@ public final class AlignModel extends Model {
                     file,
                     ViewProfile.prefix(index) + "groups_across",
                     projections.get(index).groupCodesAcross());
+            file.metadata()
+                    .put(
+                            ViewProfile.prefix(index) + "usual_gap",
+                            Double.toString(projections.get(index).usualGap()));
+            file.metadata()
+                    .put(
+                            ViewProfile.prefix(index) + "usual_gap_across",
+                            Double.toString(projections.get(index).usualGapAcross()));
         }
     }
 
@@ -221,7 +211,9 @@ public final class AlignModel extends Model {
                                 ViewProfile.prefix(index) + "projection",
                                 Shape.of(profiles.get(index).width(), dim)),
                         tensor.apply(ViewProfile.prefix(index) + "groups", Shape.of(groups.size(), dim)),
-                        tensor.apply(ViewProfile.prefix(index) + "groups_across", Shape.of(groups.size(), dim))))
+                        tensor.apply(ViewProfile.prefix(index) + "groups_across", Shape.of(groups.size(), dim)),
+                        Double.parseDouble(file.text(ViewProfile.prefix(index) + "usual_gap")),
+                        Double.parseDouble(file.text(ViewProfile.prefix(index) + "usual_gap_across"))))
                 .toList();
         return new AlignModel(backend, profiles, zeroRows, projections, groups);
     }

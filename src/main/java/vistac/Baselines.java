@@ -1,13 +1,11 @@
 package vistac;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import vistac.array.Matrix;
 import vistac.autodiff.Concat;
 import vistac.autodiff.Tensor;
 import vistac.cluster.Spectral;
+import vistac.error.InputException;
 import vistac.kernel.Backend;
 import vistac.kernel.Draws;
 import vistac.kernel.Features;
@@ -23,15 +21,15 @@ final class Baselines {
 
     /** SC on one view's z-scores or, with several views, ConcatPCA. */
     static Labels spectral(Backend backend, Samples samples, List<Integer> views, int clusters, long seed) {
+        if (clusters < 2 || clusters > samples.size() - samples.withNoView()) {
+            throw new InputException("k is " + clusters + ", but it must be from 2 to the number of rows");
+        }
         Dense dense = new Dense(backend, Draws.seeded(seed));
         int[] kept = samples.rowsWhere(row -> samples.viewCount(row) > 0);
         Tensor scores = dense.evaluate(Concat.of(
                 views.stream().map(view -> zScores(dense, samples, view, kept)).toList()));
         Tensor points = views.size() == 1 ? scores : scores.matMul(Subspace.principalAxes(dense, scores, AXES));
-        int[] found = Spectral.cluster(dense, points, clusters);
-        List<String> names = new ArrayList<>(Collections.nCopies(samples.size(), ""));
-        IntStream.range(0, kept.length).forEach(i -> names.set(kept[i], Integer.toString(found[i] + 1)));
-        return new Labels(names);
+        return Labels.ofSome(samples.size(), kept, Spectral.cluster(dense, points, clusters));
     }
 
     private static Tensor zScores(Dense dense, Samples samples, int view, int[] rows) {

@@ -5,37 +5,42 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import vistac.array.Matrix;
+import vistac.autodiff.Tensor;
+import vistac.gpvtf.ClusterNetwork;
 import vistac.gpvtf.Gpvtf;
 import vistac.gpvtf.Setting;
 import vistac.gpvtf.Settings;
+import vistac.gpvtf.WarmGpvtf;
 import vistac.io.ModelFile;
 import vistac.kernel.Backend;
-import vistac.kernel.Buffer;
 import vistac.linalg.Standardizer;
+import vistac.warm.Lens;
 
-/** A fitted GPVTF model. Its shared space is the fused one, z³. */
+/** A fitted clustering, by the default method or the paper preset. Its shared space is the fused one. */
 public final class ClusterModel extends Model {
     static final String METHOD = "gpvtf";
 
+    private static final String PRESET_KEY = "preset";
     private static final int ROWS_AT_A_TIME = 192;
 
-    /** Takes one sample's results, which start at {@code at}. */
-    @FunctionalInterface
-    private interface RowSink {
-        void accept(int row, float[] values, int at);
-    }
+    private final ClusterNetwork networks;
 
-    private final Gpvtf networks;
-
-    ClusterModel(Gpvtf networks, List<ViewProfile> profiles, ZeroRows zeroRows) {
+    ClusterModel(ClusterNetwork networks, List<ViewProfile> profiles, ZeroRows zeroRows) {
         super(profiles, zeroRows);
         this.networks = networks;
     }
 
     public Settings settings() {
         return networks.settings();
+    }
+
+    /** How much each view counts, where the largest is 1. The paper preset learns none. */
+    public List<Double> viewWeights() {
+        return networks instanceof WarmGpvtf warm ? warm.viewWeights() : List.of();
     }
 
     @Override
@@ -45,42 +50,50 @@ public final class ClusterModel extends Model {
 
     @Override
     void embed(Samples samples, Matrix codes) {
-        infer(samples, Gpvtf.Inference::codes, codes::setRow);
+        infer(samples, (batch, inference) -> {
+            float[] values = inference.codes().toFloats();
+            for (int i = 0; i < batch.length; i++) {
+                requireFinite(values[i * dim()], batch[i]);
+                codes.setRow(batch[i], values, i * dim());
+            }
+        });
     }
 
     @Override
     Predictions assign(Samples samples) {
-        int[] clusters = new int[samples.size()];
-        float[] confidences = new float[samples.size()];
-        infer(samples, Gpvtf.Inference::q, (row, q, at) -> {
-            for (int j = 0; j < settings().clusters(); j++) {
-                if (q[at + j] > confidences[row]) {
-                    confidences[row] = q[at + j];
-                    clusters[row] = j + 1;
+        int k = settings().clusters();
+        Predictions predictions = Predictions.ofClusters(samples, k);
+        infer(samples, (batch, inference) -> {
+            float[] distances = inference.distances().toFloats(),
+                    strangeness = inference.strangeness().toFloats();
+            for (int i = 0; i < batch.length; i++) {
+                Ranking ranking = new Ranking();
+                for (int j = 0; j < k; j++) {
+                    ranking.offer(j + 1, distances[i * k + j]);
                 }
+                requireFinite(ranking.distance(), batch[i]);
+                predictions.set(
+                        batch[i],
+                        ranking,
+                        strangeness[i * k + ranking.nearest() - 1] > 1 || isOutOfRange(samples, batch[i]));
             }
         });
-        return Predictions.ofClusters(samples, settings().clusters(), clusters, confidences);
+        return predictions;
     }
 
     /** Rows are independent here, so a short last chunk runs in the same plan and its spare rows are ignored. */
-    private void infer(Samples samples, Function<Gpvtf.Inference, Buffer> wanted, RowSink sink) {
+    private void infer(Samples samples, BiConsumer<int[], ClusterNetwork.Inference> take) {
         int chunk = Math.min(ROWS_AT_A_TIME, samples.size());
-        Gpvtf.Inference inference = networks.inference(chunk);
-        Buffer output = wanted.apply(inference);
+        ClusterNetwork.Inference inference = networks.inference(chunk);
         float[] scores = new float[chunk * Collections.max(widths())];
-        float[] results = new float[output.size()];
         for (int[] batch : chunks(samples, chunk)) {
             for (int view = 0; view < profiles.size(); view++) {
                 standardize(samples, view, batch, scores);
                 inference.inputs().get(view).write(scores);
             }
+            inference.presence().accept((i, view) -> i >= batch.length || samples.has(batch[i], view));
             inference.kernel().run();
-            output.read(results);
-            for (int i = 0; i < batch.length; i++) {
-                requireFinite(results[i * output.columns()], batch[i]);
-                sink.accept(batch[i], results, i * output.columns());
-            }
+            take.accept(batch, inference);
         }
     }
 
@@ -100,27 +113,46 @@ public final class ClusterModel extends Model {
     void addTo(ModelFile file) {
         Map<String, String> metadata = file.metadata();
         metadata.put(METHOD_KEY, METHOD);
+        metadata.put(PRESET_KEY, settings().paper() ? "paper" : "default");
         metadata.put("clusters", Integer.toString(settings().clusters()));
         metadata.put("seed", Long.toString(settings().seed()));
         metadata.put("gans", Boolean.toString(settings().gans()));
-
         settings().values().forEach((setting, value) -> metadata.put(setting.key(), value.toString()));
         networks.parameters().forEach((name, buffer) -> addTensor(file, name, buffer));
     }
 
     static ClusterModel from(ModelFile file, Backend backend, List<ViewProfile> profiles, ZeroRows zeroRows) {
         Map<Setting, Double> values = new EnumMap<>(Setting.class);
-        for (Setting setting : Setting.values()) {
-            values.put(setting, Double.parseDouble(file.text(setting.key())));
-        }
+        Stream.of(Setting.values())
+                .filter(setting -> file.metadata().containsKey(setting.key()))
+                .forEach(setting -> values.put(setting, Double.parseDouble(file.text(setting.key()))));
         Settings settings = new Settings(
+                file.text(PRESET_KEY).equals("paper"),
                 Integer.parseInt(file.text("clusters")),
                 Long.parseLong(file.text("seed")),
                 Boolean.parseBoolean(file.text("gans")),
                 values);
-
-        Gpvtf networks = new Gpvtf(
-                backend, settings, profiles.stream().map(ViewProfile::width).toList(), file::values);
+        ClusterNetwork networks = settings.paper()
+                ? new Gpvtf(
+                        backend,
+                        settings,
+                        profiles.stream().map(ViewProfile::width).toList(),
+                        file::values)
+                : new WarmGpvtf(
+                        backend,
+                        settings,
+                        IntStream.range(0, profiles.size())
+                                .mapToObj(m -> lens(file, backend, WarmGpvtf.lensPrefix(m)))
+                                .toList(),
+                        file::values);
         return new ClusterModel(networks, profiles, zeroRows);
+    }
+
+    private static Lens lens(ModelFile file, Backend backend, String prefix) {
+        return Lens.of(
+                name -> file.tensors().containsKey(prefix + name),
+                name -> Tensor.of(backend.adopt(
+                        file.tensor(prefix + name).shape(),
+                        file.tensor(prefix + name).values())));
     }
 }

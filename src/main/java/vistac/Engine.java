@@ -1,16 +1,11 @@
 package vistac;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import vistac.error.InputException;
-import vistac.gpvtf.Epoch;
-import vistac.gpvtf.Gpvtf;
-import vistac.gpvtf.Settings;
-import vistac.gpvtf.Training;
+import vistac.gpvtf.Progress;
 import vistac.io.ModelFile;
 import vistac.kernel.Backend;
 import vistac.kernel.UnavailableException;
@@ -70,26 +65,14 @@ public final class Engine implements AutoCloseable {
         return backend.description() + whyNoGpu;
     }
 
-    /** Clusters the samples with GPVTF. */
+    /** Clusters the samples, some of which may lack views. */
     public Clustering cluster(Samples samples, ClusterOptions options) {
         return cluster(samples, options, epoch -> {});
     }
 
-    /** As {@link #cluster(Samples, ClusterOptions)}, telling {@code progress} of each epoch as it ends. */
-    public Clustering cluster(Samples samples, ClusterOptions options, Consumer<Epoch> progress) {
-        return released(() -> fit(samples, options, progress));
-    }
-
-    private Clustering fit(Samples samples, ClusterOptions options, Consumer<Epoch> progress) {
-        Settings settings = options.settings();
-        TrainingSet data = new TrainingSet(backend, samples, settings.clusters());
-        List<Epoch> epochs = new ArrayList<>();
-        Gpvtf networks = Training.run(backend, settings, data.views(), epoch -> {
-            epochs.add(epoch);
-            progress.accept(epoch);
-        });
-        ClusterModel model = new ClusterModel(networks, data.profiles(), samples.zeroRows());
-        return new Clustering(model, model.assign(samples), List.copyOf(epochs));
+    /** As {@link #cluster(Samples, ClusterOptions)}, telling {@code progress} of each step and epoch as it ends. */
+    public Clustering cluster(Samples samples, ClusterOptions options, Progress progress) {
+        return released(new Clusterer(backend, samples, options.settings(), progress)::fit);
     }
 
     /**

@@ -1,9 +1,12 @@
 package vistac;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import vistac.metrics.Scores;
 
 /** The true class of each sample. Labels only score a result; fitting never sees them. */
@@ -15,6 +18,13 @@ public record Labels(List<String> names) {
 
     public static Labels of(int... classes) {
         return new Labels(Arrays.stream(classes).mapToObj(Integer::toString).toList());
+    }
+
+    /** Clusters counted from 0, for some of the samples. The others have none. */
+    static Labels ofSome(int samples, int[] rows, int[] clusters) {
+        List<String> names = new ArrayList<>(Collections.nCopies(samples, ""));
+        IntStream.range(0, rows.length).forEach(i -> names.set(rows[i], Integer.toString(clusters[i] + 1)));
+        return new Labels(names);
     }
 
     /** How many different names there are. */

@@ -18,6 +18,7 @@ import vistac.kernel.Buffer;
 /** A fitted model. It answers for new samples from whichever views they have, each apart from the others. Threads may share it. */
 public abstract sealed class Model permits ClusterModel, AlignModel {
     static final String METHOD_KEY = "method";
+    private static final double MOST_FAR_CELLS = 0.25;
     private static final String ZERO_ROWS_KEY = "zero-rows";
 
     final List<ViewProfile> profiles;
@@ -98,6 +99,13 @@ public abstract sealed class Model permits ClusterModel, AlignModel {
         return IntStream.iterate(0, from -> from < rows.length, from -> from + size)
                 .mapToObj(from -> Arrays.copyOfRange(rows, from, Math.min(rows.length, from + size)))
                 .toList();
+    }
+
+    /** A shared space keeps only some directions, and so can miss a row whose values are plainly off the scale. */
+    final boolean isOutOfRange(Samples samples, int row) {
+        return IntStream.range(0, profiles.size())
+                .anyMatch(view -> samples.has(row, view)
+                        && profiles.get(view).shareOfFarCells(samples.views().get(view), row) > MOST_FAR_CELLS);
     }
 
     /** Refuses a sample whose result overflowed. */

@@ -16,25 +16,33 @@ public final class Predictions {
     private final int[] numbers;
     private final float[] confidences;
 
-    private Predictions(Samples samples, boolean grouped, List<String> names, int[] numbers, float[] confidences) {
+    private final boolean[] novel;
+
+    private Predictions(Samples samples, boolean grouped, List<String> names) {
         this.samples = samples;
         this.grouped = grouped;
         this.names = names;
-        this.numbers = numbers;
-        this.confidences = confidences;
+        numbers = new int[samples.size()];
+        confidences = new float[samples.size()];
+        novel = new boolean[samples.size()];
     }
 
-    static Predictions ofClusters(Samples samples, int clusters, int[] numbers, float[] confidences) {
+    static Predictions ofClusters(Samples samples, int clusters) {
         return new Predictions(
                 samples,
                 false,
-                IntStream.rangeClosed(1, clusters).mapToObj(Integer::toString).toList(),
-                numbers,
-                confidences);
+                IntStream.rangeClosed(1, clusters).mapToObj(Integer::toString).toList());
     }
 
-    static Predictions ofGroups(Samples samples, List<String> groups, int[] numbers, float[] confidences) {
-        return new Predictions(samples, true, groups, numbers, confidences);
+    static Predictions ofGroups(Samples samples, List<String> groups) {
+        return new Predictions(samples, true, groups);
+    }
+
+    /** For the model, before it hands them out. */
+    void set(int row, Ranking ranking, boolean isNovel) {
+        numbers[row] = ranking.nearest();
+        confidences[row] = ranking.confidence();
+        novel[row] = isNovel;
     }
 
     /** The samples as the model took them. */
@@ -68,6 +76,15 @@ public final class Predictions {
     /** From 0 to 1. It ranks rows; it is not the chance of being right. */
     public float confidence(int row) {
         return confidences[row];
+    }
+
+    /** Whether the row is unlike all that the model knows. It still gets the nearest cluster or group. */
+    public boolean isNovel(int row) {
+        return novel[row];
+    }
+
+    public int novelCount() {
+        return samples.rowsWhere(this::isNovel).length;
     }
 
     /** Clusters are matched with the classes in the best way. A group must be the class's own name to be right. */

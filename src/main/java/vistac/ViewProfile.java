@@ -13,6 +13,7 @@ import vistac.linalg.Standardizer;
 /** What a model remembers of a view that it was fitted on. */
 record ViewProfile(String name, List<String> columnNames, Standardizer standardizer) {
     private static final int ROWS_CHECKED = 64;
+    private static final int COLUMNS_CHECKED = 64;
     private static final int LEAST_ROWS_TO_CALL_FOREIGN = 8;
     private static final float FAR_Z_SCORE = 4;
 
@@ -92,17 +93,22 @@ record ViewProfile(String name, List<String> columnNames, Standardizer standardi
                 : Optional.empty();
     }
 
-    /** Over evenly spaced rows. In the training data it is at most 1/16, by Chebyshev's inequality. */
+    /** Over evenly spaced rows. */
     private double shareOfFarCells(View view, int[] rows) {
-        float[] scores = new float[width()];
         int checked = Math.min(ROWS_CHECKED, rows.length);
-        double far = 0;
+        return IntStream.range(0, checked)
+                .mapToDouble(i -> shareOfFarCells(view, rows[(int) ((long) i * rows.length / checked)]))
+                .average()
+                .orElse(0);
+    }
+
+    /** Over evenly spaced columns. In the training data its mean is at most 1/16, by Chebyshev's inequality. */
+    double shareOfFarCells(View view, int row) {
+        int checked = Math.min(COLUMNS_CHECKED, width()), far = 0;
         for (int i = 0; i < checked; i++) {
-            standardizer.apply(view.values(), rows[(int) ((long) i * rows.length / checked)], scores, 0);
-            for (float score : scores) {
-                far += Math.abs(score) > FAR_Z_SCORE ? 1 : 0;
-            }
+            int column = (int) ((long) i * width() / checked);
+            far += Math.abs(standardizer.score(view.values().get(row, column), column)) > FAR_Z_SCORE ? 1 : 0;
         }
-        return far / Math.max(1, checked) / width();
+        return (double) far / checked;
     }
 }

@@ -23,6 +23,7 @@ class ArchitectureTest {
             "vistac",
             "vistac.io",
             "vistac.gpvtf",
+            "vistac.warm",
             "vistac.dmca",
             "vistac.cluster",
             "vistac.metrics",

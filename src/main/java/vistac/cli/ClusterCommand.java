@@ -17,11 +17,12 @@ import vistac.DatasetReader;
 import vistac.Engine;
 import vistac.error.InputException;
 import vistac.gpvtf.Setting;
+import vistac.gpvtf.Settings;
 
 @Command(
         name = "cluster",
-        description = "Clusters samples from two views, where some samples lack one (GPVTF).",
-        customSynopsis = "vistac cluster VIEW VIEW -k K --out DIR [OPTIONS]",
+        description = "Clusters samples from two or more views, where some samples lack some (GPVTF).",
+        customSynopsis = "vistac cluster VIEW VIEW... [-k K] --out DIR [OPTIONS]",
         footer = "%nExample:%n  vistac cluster data.npz:vision data.npz:touch -k 20 --labels data.npz:object --out run")
 final class ClusterCommand implements Runnable {
 
@@ -38,9 +39,8 @@ final class ClusterCommand implements Runnable {
     @Option(
             names = {"-k", "--clusters"},
             paramLabel = "K",
-            required = true,
-            description = "Number of clusters.")
-    private int clusters;
+            description = "Number of clusters. Without it, the data decides.")
+    private int clusters = Settings.UNCHOSEN;
 
     @Option(names = "--out", paramLabel = "DIR", required = true, description = "Folder for the results.")
     private Path out;
@@ -60,7 +60,8 @@ final class ClusterCommand implements Runnable {
     @Option(
             names = "--preset",
             paramLabel = "NAME",
-            description = "paper: GPVTF as published, which is also the default.")
+            description =
+                    "paper: GPVTF as published, for two views. The default starts from a graph, and is far more accurate.")
     private Preset preset = Preset.DEFAULT;
 
     @Option(names = "--seed", paramLabel = "N", description = "Seed of all random choices. Default 0.")
@@ -81,15 +82,19 @@ final class ClusterCommand implements Runnable {
     /** Once picocli has read the annotations, adds an option for each hyper-parameter. */
     void addSettingOptions() {
         for (Setting setting : Setting.values()) {
-            String value = BigDecimal.valueOf(setting.paperValue())
-                    .stripTrailingZeros()
-                    .toPlainString();
+            String usual = setting.defaultValue().isPresent()
+                    ? " Default " + plain(setting.defaultValue().getAsDouble()) + "; paper "
+                    : " Only with --preset paper: ";
             spec.addOption(OptionSpec.builder("--" + setting.key())
                     .type(Double.class)
                     .paramLabel(setting.isWhole() ? "N" : "X")
-                    .description(setting.meaning() + " Default " + value + ".")
+                    .description(setting.meaning() + usual + plain(setting.paperValue()) + ".")
                     .build());
         }
+    }
+
+    private static String plain(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
     }
 
     @Override

@@ -13,7 +13,8 @@ import vistac.GroupedView;
 import vistac.Predictions;
 import vistac.Samples;
 import vistac.experiment.Trial;
-import vistac.gpvtf.Setting;
+import vistac.gpvtf.Epoch;
+import vistac.gpvtf.Progress;
 import vistac.gpvtf.Settings;
 import vistac.io.Reference;
 import vistac.report.Evaluation;
@@ -36,13 +37,25 @@ final class Job {
     void cluster(Engine engine, Dataset data, ClusterOptions options, Path out) {
         Settings settings = options.settings();
         RunFolder folder = RunFolder.forFitting(out, data.files());
-        record.engine(engine).inputs(data.files()).settings(settings);
+        record.engine(engine).inputs(data.files());
         Clustering clustering = console.withProgress(
-                "epoch",
-                settings.count(Setting.EPOCHS),
-                step -> engine.cluster(data.samples(), options, epoch -> step.run()));
-        report(clustering.predictions(), data);
-        wrote(engine, out, folder.write(clustering, record.epochs(clustering.epochs())));
+                settings.paper() ? "epoch" : "step",
+                settings.progressSteps(),
+                tick -> engine.cluster(data.samples(), options, new Progress() {
+                    @Override
+                    public void epoch(Epoch epoch) {
+                        tick.run();
+                    }
+
+                    @Override
+                    public void step() {
+                        tick.run();
+                    }
+                }));
+        report(clustering.predictions().samples(), data);
+        summary.clustering(clustering);
+        judge(clustering.predictions(), data);
+        wrote(engine, out, folder.write(clustering, record.clustering(clustering)));
     }
 
     /**
@@ -120,6 +133,11 @@ final class Job {
 
     void report(Predictions predictions, Dataset data) {
         report(predictions.samples(), data);
+        judge(predictions, data);
+    }
+
+    private void judge(Predictions predictions, Dataset data) {
+        record.predictions(predictions);
         summary.predictions(predictions);
         data.labels().map(predictions::score).ifPresent(scores -> {
             record.scores(scores);

@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import vistac.Alignment;
+import vistac.Clustering;
 import vistac.Engine;
 import vistac.Predictions;
 import vistac.Samples;
@@ -87,7 +88,42 @@ final class Summary {
                 predictions.kind().equals("group") ? "Groups" : "Clusters",
                 sizes.getCount() == 0
                         ? used
-                        : used + ", with " + sizes.getMin() + " to " + sizes.getMax() + " samples each");
+                        : used + ", with " + sizes.getMin() + " to " + sizes.getMax() + " samples each"
+                                + (predictions.novelCount() == 0
+                                        ? ""
+                                        : "; " + predictions.novelCount() + " marked as novel"));
+    }
+
+    Summary clustering(Clustering clustering) {
+        List<Double> weights = clustering.model().viewWeights();
+        if (!weights.isEmpty()) {
+            add(
+                    "Weights",
+                    IntStream.range(0, weights.size())
+                            .mapToObj(v -> String.format(
+                                    Locale.ROOT,
+                                    "%s %.2f",
+                                    clustering
+                                            .predictions()
+                                            .samples()
+                                            .views()
+                                            .get(v)
+                                            .name(),
+                                    weights.get(v)))
+                            .collect(Collectors.joining(", ")));
+        }
+        List<String> best = clustering.candidates().stream()
+                .limit(SHARES_SHOWN)
+                .map(tried -> String.format(Locale.ROOT, "%d (%.3f)", tried.clusters(), tried.score()))
+                .toList();
+        return best.isEmpty()
+                ? this
+                : add(
+                        "k",
+                        best.get(0) + " has the best silhouette"
+                                + (best.size() == 1
+                                        ? ""
+                                        : "; then " + String.join(", ", best.subList(1, best.size()))));
     }
 
     Summary alignment(Alignment alignment) {

@@ -9,8 +9,8 @@ import vistac.kernel.SparseRows;
 
 /** Weighted links from rows to rows: a sparse matrix A, built on the host and multiplied on the back end. */
 public final class Graph {
-    /** Keeps a row whose neighbours all tie from having no weight at all. */
-    private static final float LEAST_WEIGHT = 1e-9f;
+    /** Lets neighbours that all tie share a row's weight, unless they have nothing in common with it. */
+    private static final float LEAST_SHARE = 1e-6f;
 
     /** A link's weight, from its two ends and the weight that it had. */
     @FunctionalInterface
@@ -38,7 +38,7 @@ public final class Graph {
         int count = near.count();
         float[] weights = new float[near.scores().length];
         for (int i = 0; i < weights.length; i++) {
-            weights[i] = near.scores()[i] - near.score(i / count, count - 1) + LEAST_WEIGHT;
+            weights[i] = near.scores()[i] - near.score(i / count, count - 1) + LEAST_SHARE * Math.abs(near.scores()[i]);
         }
         return new Graph(
                 backend,

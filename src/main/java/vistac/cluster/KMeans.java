@@ -1,6 +1,8 @@
 package vistac.cluster;
 
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.error.InputException;
 import vistac.kernel.Backend;
@@ -49,6 +51,11 @@ public final class KMeans {
     /** Each point's cluster after the last fit or refinement, counted from 0. No cluster is empty. */
     public int[] labels() {
         return labels.clone();
+    }
+
+    /** Each point's squared distance from its centre. */
+    public DoubleStream distances() {
+        return IntStream.range(0, distance.length).mapToDouble(i -> distance[i]);
     }
 
     /** Keeps the best of several greedy k-means++ starts, and returns its sum of squared distances. */

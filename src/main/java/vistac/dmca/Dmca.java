@@ -1,6 +1,5 @@
 package vistac.dmca;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -94,19 +93,25 @@ public final class Dmca {
                 .mapToObj(m -> groupCodes(
                         dense, views.get(m), signed.apply(state.codes().get(m))))
                 .toList();
-        List<Projection> projections = new ArrayList<>();
-        for (int m = 0; m < VIEWS; m++) {
-            Tensor own = groupCodes.get(m);
-            Tensor across = method == Method.DEFAULT
-                    ? GroupTransfer.across(dense, own, groupCodes.get(1 - m), GroupedRows.sharedGroups(views))
-                    : own;
-            projections.add(new Projection(
-                    prepared.get(m).standardizer,
-                    signed.apply(weights.get(m)).buffer(),
-                    own.buffer(),
-                    across.buffer()));
-        }
-        return List.copyOf(projections);
+        List<Tensor> across = IntStream.range(0, VIEWS)
+                .mapToObj(m -> method == Method.DEFAULT
+                        ? GroupTransfer.across(
+                                dense, groupCodes.get(m), groupCodes.get(1 - m), GroupedRows.sharedGroups(views))
+                        : groupCodes.get(m))
+                .toList();
+        return IntStream.range(0, VIEWS)
+                .mapToObj(m -> {
+                    Familiarity familiarity =
+                            new Familiarity(dense, signed.apply(state.codes().get(m)));
+                    return new Projection(
+                            prepared.get(m).standardizer,
+                            signed.apply(weights.get(m)).buffer(),
+                            groupCodes.get(m).buffer(),
+                            across.get(m).buffer(),
+                            familiarity.usualGap(groupCodes.get(m)),
+                            familiarity.usualGap(across.get(1 - m)));
+                })
+                .toList();
     }
 
     /** A view ready for the alternation, with the way there from its raw values. */
@@ -117,7 +122,7 @@ public final class Dmca {
                     dense.backend(),
                     view.values(),
                     view.rows(),
-                    conditioned && view.hasNoNegativeValue(dense.backend()));
+                    conditioned && Standardizer.hasNoNegativeValue(dense.backend(), view.values(), view.rows()));
             if (standardizer.ignoresEveryColumn()) {
                 throw new InputException(
                         name + " is constant, as far as the 7 digits of float32 tell, so there is nothing to align");

@@ -3,10 +3,8 @@ package vistac.dmca;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import vistac.array.Matrix;
-import vistac.kernel.Backend;
 
 /**
  * One view's training rows, group by group. Both views number the groups alike, and a group may be empty in one.
@@ -56,27 +54,6 @@ public record GroupedRows(Matrix values, int[] rows, int[] starts) {
 
     public int size(int group) {
         return starts[group + 1] - starts[group];
-    }
-
-    boolean hasNoNegativeValue(Backend backend) {
-        AtomicBoolean found = new AtomicBoolean();
-        backend.onHostThreads(groups(), group -> {
-            for (int i = starts[group]; i < starts[group + 1] && !found.get(); i++) {
-                if (anyNegative(values.blockOf(rows[i]), values.offsetOf(rows[i]), values.columns())) {
-                    found.set(true);
-                }
-            }
-        });
-        return !found.get();
-    }
-
-    private static boolean anyNegative(float[] x, int at, int count) {
-        for (int i = at; i < at + count; i++) {
-            if (x[i] < 0) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The group at each position. */

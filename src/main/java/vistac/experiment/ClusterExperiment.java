@@ -91,7 +91,17 @@ public record ClusterExperiment(
         Map<String, Contender> named = new LinkedHashMap<>();
         switch (method) {
             case DEFAULT -> named.put("default", fitted(usual));
-            case ABLATIONS -> {}
+            case ABLATIONS -> {
+                named.put(
+                        "warm start",
+                        (samples, repeatSeed) -> whereGiven(engine.cluster(
+                                        samples,
+                                        usual.withoutGans().withoutFusedKl().withSeed(repeatSeed))
+                                .warmStart()
+                                .orElseThrow()));
+                named.put("default no-gans", fitted(usual.withoutGans()));
+                named.put("default no-fused-kl", fitted(usual.withoutFusedKl()));
+            }
             case PAPER -> named.put("paper", fitted(paper));
             case NO_GANS -> named.put("paper no-gans", fitted(paper.withoutGans()));
             case NO_FUSED_KL -> named.put("paper no-fused-kl", fitted(paper.withoutFusedKl()));
@@ -103,6 +113,14 @@ public record ClusterExperiment(
                         fitted(paper.with(setting, Double.parseDouble(value))))));
         }
         return named;
+    }
+
+    /** On a large set the warm start sees only a sample. */
+    private Scores whereGiven(Labels clusters) {
+        return clusters.score(new Labels(IntStream.range(0, truth.names().size())
+                .mapToObj(row ->
+                        clusters.names().get(row).isEmpty() ? "" : truth.names().get(row))
+                .toList()));
     }
 
     private Contender fitted(ClusterOptions options) {

@@ -58,8 +58,13 @@ record Equations(Settings settings) {
     /** Eq. 7 = Eq. 5 + λ Eq. 6: −log Dₘ(fake) + λ ‖fake − real‖², where real is the other view's code. */
     Tensor generatorLoss(Layer discriminator, Tensor fake, Tensor real) {
         Tensor adversarial = minusLogSigmoid(discriminator.apply(fake)).meanOverRows();
-        Tensor gap = fake.minus(real);
-        return adversarial.plus(gap.times(gap).meanOverRows().times(settings.get(LAMBDA)));
+        return adversarial.plus(squaredError(fake, real).times(settings.get(LAMBDA)));
+    }
+
+    /** Eq. 6: ‖made − wanted‖². */
+    static Tensor squaredError(Tensor made, Tensor wanted) {
+        Tensor gap = made.minus(wanted);
+        return gap.times(gap).meanOverRows();
     }
 
     /** Eq. 8, negated: −log Dₘ(real) − log(1 − Dₘ(fake)). Real and fake rows are separate batches. */

@@ -8,17 +8,15 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.autodiff.Concat;
+import vistac.autodiff.SquaredDistances;
 import vistac.autodiff.Tensor;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
-import vistac.kernel.Kernel;
 import vistac.nn.Layer;
 import vistac.nn.Weights;
-import vistac.plan.Plan;
-import vistac.plan.Update;
 
-/** A GPVTF model: the encoders, the generators and the fused space's centres. Threads may share a trained one. */
-public final class Gpvtf {
+/** GPVTF as published: the encoders, the generators and the fused space's centres. Threads may share a trained one. */
+public final class Gpvtf implements ClusterNetwork {
     public static final int VIEWS = 2;
 
     private static final String CENTRES = "centres";
@@ -31,6 +29,7 @@ public final class Gpvtf {
     private final List<Layer> encoders;
     private final List<Layer> generators; // none without the GANs
     private final Buffer centres; // [k, code width]
+    private final Buffer usualDistance; // [1, 1]: the squared distance from its centre that few training rows exceed
 
     /** A model over views of these widths, with its parameters from the source. */
     public Gpvtf(Backend backend, Settings settings, List<Integer> widths, Weights.Source source) {
@@ -40,20 +39,28 @@ public final class Gpvtf {
         equations = new Equations(settings);
         weights = new Weights(backend, source);
         encoders = perView(m -> Networks.encoder(weights, settings, m, widths.get(m)));
-        generators = settings.gans() ? perView(m -> Networks.generator(weights, settings, m)) : List.of();
+        generators = settings.gans()
+                ? perView(m -> Networks.generator(
+                        weights,
+                        settings,
+                        m,
+                        settings.count(CODE_WIDTH) + settings.count(Setting.NOISE_WIDTH) + settings.clusters()))
+                : List.of();
         centres = weights.parameter(CENTRES, Shape.of(settings.clusters(), settings.count(CODE_WIDTH)))
                 .buffer();
+        usualDistance = weights.parameter("usual_distance", Shape.SCALAR).buffer();
     }
 
     static <T> List<T> perView(IntFunction<T> make) {
         return IntStream.range(0, VIEWS).mapToObj(make).toList();
     }
 
+    @Override
     public Settings settings() {
         return settings;
     }
 
-    /** By name, all that a later {@link Weights.Source} must supply. */
+    @Override
     public Map<String, Buffer> parameters() {
         return weights.named();
     }
@@ -68,6 +75,10 @@ public final class Gpvtf {
 
     Buffer centres() {
         return centres;
+    }
+
+    Buffer usualDistance() {
+        return usualDistance;
     }
 
     Layer encoder(int m) {
@@ -90,24 +101,19 @@ public final class Gpvtf {
                 : Tensor.filled(z.get(0).shape(), 0);
     }
 
-    /** Plans the model's answer for a fixed number of rows, with ω at its mean. Each thread needs its own. */
+    /** ω is at its mean. */
+    @Override
     public Inference inference(int rows) {
         List<Buffer> inputs = perView(m -> backend.allocate(Shape.of(rows, widths.get(m))));
         List<Tensor> z = perView(m -> encoder(m).apply(Tensor.of(inputs.get(m))));
         Tensor fused = equations.fuse(z, generatedTerm(z, m -> Prior.mean(settings, rows)));
-        Buffer codes = backend.allocate(fused.shape());
-        Buffer q = backend.allocate(Shape.of(rows, settings.clusters()));
-        Kernel embed = Plan.compile(backend, Update.store(fused, codes));
-        return new Inference(
-                inputs, backend.sequence(List.of(embed, equations.assignment(backend, codes, centres, q))), codes, q);
+        Tensor distances = SquaredDistances.of(fused, Tensor.of(centres));
+        return Inference.of(
+                backend,
+                inputs,
+                presence -> {},
+                fused,
+                distances,
+                distances.times(1 / usualDistance.toDoubles()[0]));
     }
-
-    /**
-     * Write the inputs, run the kernel, read the results.
-     *
-     * @param inputs per view, [rows, width]: z-scores, with zeros for an absent view
-     * @param codes z³, [rows, code width]
-     * @param q q³, [rows, k]; a row's cluster is its largest value
-     */
-    public record Inference(List<Buffer> inputs, Kernel kernel, Buffer codes, Buffer q) {}
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
+import vistac.error.InputException;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
 import vistac.kernel.Kernel;
@@ -35,6 +36,24 @@ final class Loss {
         updates.addAll(adam.minimise(value));
         updates.addAll(List.of(further));
         return Plan.compile(backend, updates);
+    }
+
+    void setRate(double rate) {
+        adam.setRate(rate);
+    }
+
+    /** The mean over so many steps since the last call. It stops a run that has diverged. */
+    double takeMean(double steps, int epoch) {
+        double mean = takeTotal() / steps;
+        requireFinite(mean, "the loss of " + name, epoch);
+        return mean;
+    }
+
+    static void requireFinite(double value, String what, int epoch) {
+        if (!Double.isFinite(value)) {
+            throw new InputException("training diverged: " + what + " became " + value + " in epoch " + epoch
+                    + "; lower the learning rates or the loss weights");
+        }
     }
 
     /** The total since the last call. */

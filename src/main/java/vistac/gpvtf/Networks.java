@@ -4,7 +4,6 @@ import static vistac.gpvtf.Setting.CODE_WIDTH;
 import static vistac.gpvtf.Setting.DISCRIMINATOR_WIDTH;
 import static vistac.gpvtf.Setting.ENCODER_WIDTH;
 import static vistac.gpvtf.Setting.GENERATOR_WIDTH;
-import static vistac.gpvtf.Setting.NOISE_WIDTH;
 
 import java.util.List;
 import vistac.nn.Layer;
@@ -27,11 +26,11 @@ final class Networks {
                 weights, "encoder" + (m + 1), features, settings.count(ENCODER_WIDTH), settings.count(CODE_WIDTH));
     }
 
-    /** Gₘ: zᵐ and the noise ω → the other view's code. */
-    static Layer generator(Weights weights, Settings settings, int m) {
+    /** Gₘ: a code, and any noise ω → another view's code. */
+    static Layer generator(Weights weights, Settings settings, int m, int inputs) {
         int code = settings.count(CODE_WIDTH);
         int hidden = settings.count(GENERATOR_WIDTH);
-        int inputs = code + settings.count(NOISE_WIDTH) + settings.clusters();
+
         return Sequential.perceptron(weights, "generator" + (m + 1), inputs, hidden, hidden, code);
     }
 

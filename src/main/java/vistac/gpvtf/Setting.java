@@ -1,6 +1,7 @@
 package vistac.gpvtf;
 
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.Set;
 import vistac.error.InputException;
 
@@ -80,6 +81,17 @@ public enum Setting {
     /** The name in options and files, such as {@code encoder-rate}. */
     public String key() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Its value in the default method, if that has it. The widths are raised to the code's, which the data decides. */
+    public OptionalDouble defaultValue() {
+        return switch (this) {
+            case GAMMA, ENCODER_RATE -> OptionalDouble.of(paperValue);
+            case EPOCHS -> OptionalDouble.of(3);
+            case BATCH, ENCODER_WIDTH, GENERATOR_WIDTH -> OptionalDouble.of(128);
+            case KMEANS_STARTS -> OptionalDouble.of(10);
+            default -> OptionalDouble.empty();
+        };
     }
 
     /** The paper's value or, where it gives none, the one chosen in docs/gpvtf.md. */

@@ -5,6 +5,7 @@ import static vistac.gpvtf.Setting.KMEANS_STARTS;
 
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
 import vistac.cluster.KMeans;
@@ -44,6 +45,11 @@ final class Space {
 
     Buffer centres() {
         return kMeans.centres();
+    }
+
+    /** Each row's squared distance from its centre. */
+    DoubleStream distances() {
+        return kMeans.distances();
     }
 
     /** k-means from fresh starts, and then P. */

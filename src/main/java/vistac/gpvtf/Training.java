@@ -11,14 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import vistac.error.InputException;
 import vistac.kernel.Backend;
+import vistac.metrics.Quantile;
 import vistac.plan.Batches;
 
 /** Algorithm 1 of the GPVTF paper: the order of the {@link Steps}, and the rows that each one sees. */
 public final class Training {
     /** Rows at a time where nothing is trained. It is fixed because the noise is drawn per batch. */
     private static final int PASS_BATCH = 384;
+
+    private static final double LEAST_USUAL_DISTANCE = 1e-3;
 
     private final Settings settings;
     private final Steps steps;
@@ -59,6 +61,8 @@ public final class Training {
         }
         Gpvtf model = training.steps.model;
         model.centres().write(training.steps.spaces.get(Gpvtf.VIEWS).centres().toDoubles());
+        double usual = Quantile.of(training.steps.spaces.get(Gpvtf.VIEWS).distances(), ClusterNetwork.FAMILIAR_SHARE);
+        model.usualDistance().write(new double[] {Math.max(LEAST_USUAL_DISTANCE, usual)});
         return model;
     }
 
@@ -81,21 +85,12 @@ public final class Training {
 
         fuse.run();
         for (Space space : steps.spaces) {
-            requireFinite(space.follow(), "the distance to the centres", number);
+            Loss.requireFinite(space.follow(), "the distance to the centres", number);
         }
         return new Epoch(number, (System.nanoTime() - start) / 1e9, Collections.unmodifiableMap(losses));
     }
 
     private static void takeMean(Loss loss, double stepCount, int epoch, Map<String, Double> losses) {
-        double mean = loss.takeTotal() / stepCount;
-        requireFinite(mean, "the loss of " + loss.name(), epoch);
-        losses.put(loss.name(), mean);
-    }
-
-    private static void requireFinite(double value, String what, int epoch) {
-        if (!Double.isFinite(value)) {
-            throw new InputException("training diverged: " + what + " became " + value + " in epoch " + epoch
-                    + "; lower the learning rates or the loss weights");
-        }
+        losses.put(loss.name(), loss.takeMean(stepCount, epoch));
     }
 }

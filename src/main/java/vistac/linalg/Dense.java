@@ -1,6 +1,9 @@
 package vistac.linalg;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
@@ -99,6 +102,31 @@ public record Dense(Backend backend, Draws draws) {
             }
         }
         return backend.symmetricEigen(a);
+    }
+
+    /** T with Tᵀ (S + ρ I) T = I, where ρ is a share of S's mean eigenvalue, or the floor if that is more. */
+    public Tensor whitening(Tensor scatter, double ridge, double floor) {
+        Eigen eigen = eigen(scatter);
+        double rho =
+                Math.max(floor, ridge * Arrays.stream(eigen.values()).average().orElseThrow());
+        return evaluate(scaleColumns(
+                leading(eigen, scatter.columns()),
+                j -> rho > 0 ? 1 / Math.sqrt(Math.max(0, eigen.values()[j]) + rho) : 1));
+    }
+
+    /** [k, columns]: the mean of the rows with each label, or zeros. */
+    public Tensor meansBy(Tensor x, int[] labels, int k) {
+        Buffer means = backend.allocate(Shape.of(k, x.columns()));
+        backend.clusterMeans(evaluate(x).buffer(), backend.indices(labels), means)
+                .run();
+        return Tensor.of(means);
+    }
+
+    /** Independent jobs, side by side on the host's threads. That pays where they spend their time in small eigenproblems. */
+    public <T, R> List<R> forEach(List<T> items, Function<T, R> job) {
+        Map<Integer, R> results = new java.util.concurrent.ConcurrentSkipListMap<>();
+        backend.onHostThreads(items.size(), i -> results.put(i, job.apply(items.get(i))));
+        return List.copyOf(results.values());
     }
 
     /** The leading eigenvectors, as columns. */

@@ -54,6 +54,28 @@ public record Standardizer(boolean root, float[] means, float[] deviations) {
         return result;
     }
 
+    /** Counts and rectified features have none, and a square root evens out their spread. */
+    public static boolean hasNoNegativeValue(Backend backend, Matrix x, int[] rows) {
+        java.util.concurrent.atomic.AtomicBoolean found = new java.util.concurrent.atomic.AtomicBoolean();
+        backend.onHostThreads((rows.length + ROWS_PER_TASK - 1) / ROWS_PER_TASK, part -> {
+            for (int i = part * ROWS_PER_TASK; i < rows.length && i / ROWS_PER_TASK == part && !found.get(); i++) {
+                if (anyNegative(x.blockOf(rows[i]), x.offsetOf(rows[i]), x.columns())) {
+                    found.set(true);
+                }
+            }
+        });
+        return !found.get();
+    }
+
+    private static boolean anyNegative(float[] x, int at, int count) {
+        for (int i = at; i < at + count; i++) {
+            if (x[i] < 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static final class Sums {
         final float[] origin;
         final boolean root;
@@ -137,9 +159,14 @@ public record Standardizer(boolean root, float[] means, float[] deviations) {
         float[] values = x.blockOf(row);
         int at = x.offsetOf(row);
         for (int j = 0; j < means.length; j++) {
-            float value = transform(values[at + j], root);
-            out[outAt + j] = Float.isNaN(value) || deviations[j] == 0 ? 0 : (value - means[j]) / deviations[j];
+            out[outAt + j] = score(values[at + j], j);
         }
+    }
+
+    /** The z-score of a value in column j. */
+    public float score(float raw, int j) {
+        float value = transform(raw, root);
+        return Float.isNaN(value) || deviations[j] == 0 ? 0 : (value - means[j]) / deviations[j];
     }
 
     /** These rows' z-scores for a back end's kernels, which compute them as they read. */

@@ -29,6 +29,10 @@ public final class Adam {
                 .toList();
     }
 
+    public void setRate(double learningRate) {
+        rate.write(new double[] {learningRate});
+    }
+
     /** The updates of one step down the loss. */
     public List<Update> minimise(Tensor loss) {
         List<Tensor> gradients = Gradients.of(loss, parameters);

@@ -1,6 +1,7 @@
 package vistac.plan;
 
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import vistac.kernel.Backend;
@@ -11,6 +12,8 @@ import vistac.kernel.Kernel;
 /** Runs a step over rows, batch by batch. A short last batch gets its own plan: padding would change the step. */
 public final class Batches {
     private record Sized(Indices rows, Kernel step) {}
+
+    private static final IntConsumer NOTHING = batch -> {};
 
     private final int[] rows;
     private final Sized whole;
@@ -43,8 +46,14 @@ public final class Batches {
 
     /** One pass over the rows, in their present order. */
     public void run() {
+        run(NOTHING);
+    }
+
+    /** As {@link #run()}, telling the listener each batch's number before it runs. */
+    public void run(IntConsumer before) {
         for (int from = 0; from < rows.length; from += whole.rows.length()) {
             Sized batch = last != null && from + last.rows.length() == rows.length ? last : whole;
+            before.accept(from / whole.rows.length());
             batch.rows.write(rows, from);
             batch.step.run();
         }

@@ -16,7 +16,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vistac.Alignment;
+import vistac.Clustering;
 import vistac.Engine;
+import vistac.Predictions;
 import vistac.Samples;
 import vistac.Version;
 import vistac.gpvtf.Epoch;
@@ -94,12 +96,11 @@ public final class RunRecord {
         return this;
     }
 
-    public RunRecord settings(Settings settings) {
+    private void settings(Settings settings) {
         option("k", settings.clusters()).option("seed", settings.seed()).option("gans", settings.gans());
         settings.values()
                 .forEach((setting, value) ->
                         options.put(setting.key(), setting.isWhole() ? (Object) value.intValue() : (Object) value));
-        return this;
     }
 
     /** Adds the samples' views, after any that are already there. */
@@ -145,9 +146,20 @@ public final class RunRecord {
         return this;
     }
 
-    public RunRecord epochs(List<Epoch> epochs) {
+    public RunRecord predictions(Predictions predictions) {
+        return field("novel", predictions.novelCount());
+    }
+
+    public RunRecord clustering(Clustering clustering) {
+        settings(clustering.model().settings());
+        field("view_weights", clustering.model().viewWeights());
+        field(
+                "k_candidates",
+                clustering.candidates().stream()
+                        .map(tried -> new TreeMap<>(Map.of("k", tried.clusters(), "silhouette", tried.score())))
+                        .toList());
         Map<String, List<Double>> losses = new LinkedHashMap<>();
-        for (Epoch epoch : epochs) {
+        for (Epoch epoch : clustering.epochs()) {
             epochSeconds.add(epoch.seconds());
             epoch.losses()
                     .forEach((name, loss) -> losses.computeIfAbsent(name, unused -> new ArrayList<>())

@@ -22,16 +22,17 @@ final class Tables {
 
     static void writeLabels(Predictions predictions, OutputStream out) throws IOException {
         List<String> ids = predictions.samples().ids();
-        int columns = ids.isEmpty() ? 3 : 4;
+        int columns = ids.isEmpty() ? 4 : 5;
         CsvWriter csv = writer(out)
-                .writeRecord(
-                        List.of("row", predictions.kind(), "confidence", "id").subList(0, columns));
+                .writeRecord(List.of("row", predictions.kind(), "confidence", "novel", "id")
+                        .subList(0, columns));
         for (int row = 0; row < predictions.samples().size(); row++) {
             boolean placed = predictions.number(row) != Predictions.NONE;
             csv.writeRecord(List.of(
                             Integer.toString(row + 1),
                             text(predictions.label(row)),
                             placed ? decimal(predictions.confidence(row)) : "",
+                            placed ? predictions.isNovel(row) ? "1" : "0" : "",
                             ids.isEmpty() ? "" : text(ids.get(row)))
                     .subList(0, columns));
         }

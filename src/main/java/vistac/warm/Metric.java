@@ -1,0 +1,92 @@
+package vistac.warm;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import vistac.autodiff.Tensor;
+import vistac.cluster.Graph;
+import vistac.kernel.Eigen;
+import vistac.linalg.Dense;
+
+/**
+ * A linear map and a weight for each view, under which the views agree on who is whose neighbour.
+ *
+ * @param weights the largest is 1
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Metric(List<Tensor> maps, double[] weights, Joined joined) {
+    static final int ROUNDS = 4;
+
+    private static final double RIDGE = 0.3;
+    private static final double LEAST_SCATTER = 1e-4;
+    private static final int WALK_STEPS = 4;
+
+    /** The graph and the maps improve each other in turn. */
+    static Metric learn(Dense dense, List<MaskedView> views, int links, Runnable afterRound) {
+        double[] relevance = Relevance.of(dense, views);
+        List<Tensor> whitenings =
+                dense.forEach(views, view -> dense.whitening(view.values().transposeTimes(view.values()), RIDGE, 0));
+        Metric metric = of(dense, views, whitenings, relevance, links);
+        for (int round = 0; round < ROUNDS; round++) {
+            Graph graph = metric.joined.graph();
+            List<Sharpened> sharpened = dense.forEach(views, view -> sharpen(dense, view, graph));
+            double[] merits = IntStream.range(0, views.size())
+                    .mapToDouble(v -> sharpened.get(v).smoothness * relevance[v])
+                    .toArray();
+            double best = Arrays.stream(merits).max().orElseThrow();
+            double[] weights = best > 0
+                    ? Arrays.stream(merits)
+                            .map(merit -> Math.pow(merit / best, 2))
+                            .toArray()
+                    : relevance;
+            metric = of(dense, views, sharpened.stream().map(Sharpened::map).toList(), weights, links);
+            afterRound.run();
+        }
+        return metric;
+    }
+
+    private static Metric of(Dense dense, List<MaskedView> views, List<Tensor> maps, double[] weights, int links) {
+        List<MaskedView> directions = IntStream.range(0, views.size())
+                .mapToObj(v -> views.get(v).directions(dense, maps.get(v)))
+                .toList();
+        return new Metric(maps, weights, Joined.of(dense, directions, weights, links));
+    }
+
+    private record Sharpened(Tensor map, double smoothness) {}
+
+    /** Whitens by the scatter between neighbours, Xᵀ(D − A)X, and weights each axis x of XᵀDX by xᵀAx / xᵀDx. */
+    private static Sharpened sharpen(Dense dense, MaskedView view, Graph whole) {
+        Graph graph = whole.reweighted((from, to, weight) -> view.has()[from] && view.has()[to] ? weight : 0);
+        double[] degrees = graph.degrees();
+        Tensor x = view.values();
+        Tensor total = dense.evaluate(x.transposeTimes(dense.scaleRows(x, row -> degrees[row])));
+        Tensor shared = dense.evaluate(x.transposeTimes(graph.times(x)));
+        // Among equal rows the scatter is only rounding error, which the floor keeps from being magnified.
+        Tensor whitening = dense.whitening(total.minus(shared), RIDGE, LEAST_SCATTER * dense.dot(x, x) / x.columns());
+        Eigen eigen = dense.eigen(whitening.transposeTimes(total.matMul(whitening)));
+        Tensor axes = dense.evaluate(whitening.matMul(dense.leading(eigen, x.columns())));
+        double[] agreement = dense.columnDots(axes, shared.matMul(axes));
+        boolean telling = Arrays.stream(agreement).anyMatch(value -> value > 0);
+        Tensor map = telling
+                ? dense.evaluate(dense.scaleColumns(
+                        axes, j -> agreement[j] <= 0 ? 0 : agreement[j] / Math.max(agreement[j], eigen.values()[j])))
+                : axes;
+        return new Sharpened(map, smoothness(dense, view.directions(dense, map), graph.walk()));
+    }
+
+    /** ⟨Z, P⁴Z⟩ / ⟨Z, Z⟩ for the centred rows Z: how much of them a few steps of the walk leave. */
+    private static double smoothness(Dense dense, MaskedView view, Graph walk) {
+        Tensor mean = dense.meanRow(dense.select(view.values(), view.present()));
+        Tensor z = MaskedView.of(
+                        dense,
+                        view.values().minus(mean.broadcastTo(view.values().shape())),
+                        view.has())
+                .values();
+        Tensor walked = z;
+        for (int step = 0; step < WALK_STEPS; step++) {
+            walked = walk.times(walked);
+        }
+        double kept = dense.dot(z, walked);
+        return kept > 0 ? kept / dense.dot(z, z) : 0;
+    }
+}
