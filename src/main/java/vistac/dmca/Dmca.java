@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
+import vistac.cluster.Familiarity;
 import vistac.error.InputException;
 import vistac.linalg.Dense;
 import vistac.linalg.Standardizer;

@@ -13,8 +13,6 @@ import vistac.plan.Update;
 
 /** Trained networks that place samples among centres. Threads may share them. */
 public interface ClusterNetwork {
-    /** The share of training rows that a model does not call novel. */
-    double FAMILIAR_SHARE = 0.99;
 
     Settings settings();
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import vistac.cluster.Familiarity;
 import vistac.kernel.Backend;
 import vistac.metrics.Quantile;
 import vistac.plan.Batches;
@@ -61,7 +62,7 @@ public final class Training {
         }
         Gpvtf model = training.steps.model;
         model.centres().write(training.steps.spaces.get(Gpvtf.VIEWS).centres().toDoubles());
-        double usual = Quantile.of(training.steps.spaces.get(Gpvtf.VIEWS).distances(), ClusterNetwork.FAMILIAR_SHARE);
+        double usual = Quantile.of(training.steps.spaces.get(Gpvtf.VIEWS).distances(), Familiarity.FAMILIAR_SHARE);
         model.usualDistance().write(new double[] {Math.max(LEAST_USUAL_DISTANCE, usual)});
         return model;
     }

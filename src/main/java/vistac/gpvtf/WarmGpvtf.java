@@ -26,7 +26,7 @@ public final class WarmGpvtf implements ClusterNetwork {
     final List<Layer> generators; // none without them
     final Tensor centres; // [k, code width]
     final List<Tensor> prototypes; // per view, [k, axes]: each cluster's mean direction
-    final Buffer usualGaps; // [1, views]: 1 − cosine to the prototype, which few training rows exceed
+    final Buffer usualGaps; // [1, views]: 1 − cosine to the prototype, beyond which a row is novel
     private final Settings settings;
     private final List<Lens> lenses;
     private final Weights weights;

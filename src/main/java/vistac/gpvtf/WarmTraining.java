@@ -8,12 +8,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
+import vistac.cluster.Familiarity;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
 import vistac.kernel.Indices;
 import vistac.kernel.Kernel;
 import vistac.linalg.Dense;
-import vistac.metrics.Quantile;
 import vistac.nn.Layer;
 import vistac.plan.Batches;
 import vistac.plan.Plan;
@@ -29,7 +29,6 @@ public final class WarmTraining {
     private static final int ENCODER_STEPS = 300;
     private static final int GENERATOR_STEPS = 100;
     private static final double REGRESSION_RATE = 1e-2;
-    private static final double LEAST_GAP = 0.01;
 
     private final Backend backend;
     private final Dense dense;
@@ -179,12 +178,9 @@ public final class WarmTraining {
                                     dense.meansBy(directions, labels, k).unitRows(),
                                     model.prototypes.get(m).buffer()))
                     .run();
-            float[] gaps = dense.evaluate(model.gaps(m, directions)).buffer().toFloats();
-            usual[m] = Math.max(
-                    LEAST_GAP,
-                    Quantile.of(
-                            Arrays.stream(views.get(m).present()).mapToDouble(row -> gaps[row * k + labels[row]]),
-                            ClusterNetwork.FAMILIAR_SHARE));
+            usual[m] = new Familiarity(
+                            dense, dense.select(directions, views.get(m).present()))
+                    .usualGap(model.prototypes.get(m));
         }
         model.usualGaps.write(usual);
     }

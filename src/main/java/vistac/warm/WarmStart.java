@@ -26,7 +26,7 @@ public record WarmStart(
     public static final int STEPS = Metric.ROUNDS + 1;
 
     private static final int LEAST_LINKS = 2;
-    private static final int MOST_LINKS = 60;
+    private static final int MOST_LINKS = 80;
     private static final int SPECTRAL_ROUNDS = 10;
     private static final int SPARE_AXES = 20;
 
