@@ -108,7 +108,7 @@ class ClusterModelTest {
 
     /** The files were written by version 0.1.0 from these samples. Every later version must repeat them. */
     @ParameterizedTest
-    @ValueSource(strings = {"gpvtf", "dmca"})
+    @ValueSource(strings = {"gpvtf", "gpvtf-default", "dmca"})
     void aModelOfFormat1GivesItsOldAnswers(String method) throws IOException {
         Path saved = Path.of("src/test/resources/format1", method);
         Predictions predictions = engine.load(saved)
@@ -121,6 +121,7 @@ class ClusterModelTest {
             String[] cells = lines.get(row + 1).split(",", -1);
             assertEquals(cells[1], predictions.label(row));
             assertEquals(Double.parseDouble(cells[2]), predictions.confidence(row), 2e-5);
+            assertEquals(cells[3].equals("1"), predictions.isNovel(row));
         }
     }
 }

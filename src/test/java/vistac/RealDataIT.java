@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -59,6 +60,30 @@ class RealDataIT {
                     assertTrue(gain > -3 && (gain < 3 || !published), "trial " + trial + ": " + accuracy);
                 }
             }
+        }
+    }
+
+    /** Each floor is about 3 points below the mean in docs/results.md, at a missing rate of 0.5. */
+    @ParameterizedTest
+    @CsvSource({
+        "robot100/robot100.npz, vision touch vibration, object, 0.84",
+        "benchmarks/cub_googlenet_doc2vec_c10.mat, X, gt, 0.80",
+        "benchmarks/Scene-15.mat, X{1} X{2}, Y, 0.45",
+        "formats/BBC4view.mat, X, y, 0.90"
+    })
+    void theDefaultKeepsItsAccuracy(String file, String views, String labels, double floor) {
+        assumeTrue(Files.exists(DATA.resolve(file)), "no " + DATA.resolve(file));
+        String prefix = DATA.resolve(file) + ":";
+        Dataset data = new DatasetReader()
+                .labels(prefix + labels)
+                .read(Stream.of(views.split(" ", -1)).map(prefix::concat).toList());
+        Labels truth = data.labels().orElseThrow();
+        try (Engine engine = Engine.open()) {
+            double acc = engine.cluster(data.samples().withDropped(0.5, 0), ClusterOptions.defaults(truth.classes()))
+                    .predictions()
+                    .score(truth)
+                    .acc();
+            assertTrue(acc > floor, "ACC " + acc);
         }
     }
 

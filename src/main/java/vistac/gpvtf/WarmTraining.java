@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
 import vistac.cluster.Familiarity;
+import vistac.cluster.KMeans;
 import vistac.kernel.Backend;
 import vistac.kernel.Buffer;
 import vistac.kernel.Indices;
@@ -28,6 +29,7 @@ public final class WarmTraining {
 
     private static final int ENCODER_STEPS = 300;
     private static final int GENERATOR_STEPS = 100;
+    private static final int RESEEDING_ROUNDS = 10;
     private static final double REGRESSION_RATE = 1e-2;
 
     private final Backend backend;
@@ -59,7 +61,7 @@ public final class WarmTraining {
         training.learnToComplete();
         progress.step();
         training.refine(progress);
-        training.learnWhatIsUsual();
+        training.learnWhatIsUsual(training.settle());
         return training.model;
     }
 
@@ -158,17 +160,26 @@ public final class WarmTraining {
         }
     }
 
-    private void learnWhatIsUsual() {
-        int k = settings.clusters();
-        int[] labels = new int[rows];
+    /** Each row's cluster. If the networks have left one with no rows, k-means reseeds it. */
+    private int[] settle() {
+        Buffer fused = dense.evaluate(model.fuse(codes(), blend)).buffer(), centres = model.centres.buffer();
         Indices nearest = backend.indices(rows);
-        backend.nearestCentre(
-                        dense.evaluate(model.fuse(codes(), blend)).buffer(),
-                        model.centres.buffer(),
-                        nearest,
-                        backend.allocate(Shape.of(rows, 1)))
+        backend.nearestCentre(fused, centres, nearest, backend.allocate(Shape.of(rows, 1)))
                 .run();
+        int[] labels = new int[rows];
         nearest.read(labels);
+        if (Arrays.stream(labels).distinct().count() == centres.rows()) {
+            return labels;
+        }
+        KMeans kMeans = new KMeans(backend, fused, centres.rows());
+        kMeans.centres().write(centres.toFloats());
+        kMeans.refine(RESEEDING_ROUNDS);
+        centres.write(kMeans.centres().toFloats());
+        return kMeans.labels();
+    }
+
+    private void learnWhatIsUsual(int[] labels) {
+        int k = settings.clusters();
         double[] usual = new double[views.size()];
         for (int m = 0; m < views.size(); m++) {
             Tensor directions = views.get(m).values();

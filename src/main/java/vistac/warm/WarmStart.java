@@ -57,7 +57,8 @@ public record WarmStart(
     private static Tensor embed(Dense dense, Joined joined, int k) {
         Tensor spectrum =
                 Spectral.eigenvectors(dense, joined.graph(), k, SPECTRAL_ROUNDS).unitRows();
-        Tensor both = dense.centred(Concat.of(spectrum.times(0.5), joined.smoothed()));
+        boolean mostlyAlone = joined.rows().rows() < LEAST_LINKS * k; // then every link leads to another cluster
+        Tensor both = dense.centred(Concat.of(spectrum.times(0.5), mostlyAlone ? joined.rows() : joined.smoothed()));
         return dense.evaluate(both.matMul(Subspace.principalAxes(dense, both, k + SPARE_AXES)));
     }
 }

@@ -86,7 +86,8 @@ class CommandLineTest {
         }
         succeed(CLUSTER + "--mask @one/mask.csv --threads 5 --out @masked");
         succeed("predict @one @vision.npy @touch.npy --mask @one/mask.csv --out @again");
-        assertTrue(text("one/labels.csv").matches("row,cluster,confidence\n(\\d+,[123],0\\.\\d{5}\n){70}"));
+        assertTrue(
+                text("one/labels.csv").matches("row,cluster,confidence,novel\n(\\d+,[123],[01]\\.\\d{5},[01]\n){70}"));
         for (String other : List.of("two", "masked", "again")) {
             assertEquals(text("one/labels.csv"), text(other + "/labels.csv"), other);
         }
@@ -95,7 +96,7 @@ class CommandLineTest {
 
     @Test
     void theRecordHoldsTheRun() throws Exception {
-        String printed = succeed(CLUSTER + "--labels @truth.csv --alpha 0.1 --json --out @run");
+        String printed = succeed(CLUSTER + "--labels @truth.csv --preset paper --alpha 0.1 --json --out @run");
         Map<String, Object> record = JSON.std.mapFrom(text("run/run.json"));
         assertEquals(record.keySet(), JSON.std.mapFrom(printed).keySet());
         assertEquals("cpu", record.get("backend"));
@@ -110,7 +111,7 @@ class CommandLineTest {
 
     @Test
     void predictAndEmbedWorkFromOneView() {
-        assertEquals(new Programs.Result(0, "", ""), run(CLUSTER + "--quiet --out @run"));
+        assertEquals(new Programs.Result(0, "", ""), run(CLUSTER + "--quiet --preset paper --out @run"));
         assertTrue(succeed("predict @run/model.safetensors @vision.npy none --labels @truth.csv --out @new")
                 .contains("ACC 100.0%"));
         succeed("embed @run none @touch.npy --out @codes.npy");
@@ -140,7 +141,8 @@ class CommandLineTest {
 
         assertTrue(succeed("predict @run none @touch.npy --against 1 --labels @groups.csv --out @new")
                 .contains("ACC 100.0%"));
-        assertTrue(text("new/labels.csv").matches("(?s)row,group,confidence\n1,\"wool, raw\",[\\d.]+\n2,'=1\\+1,.*"));
+        assertTrue(text("new/labels.csv")
+                .matches("(?s)row,group,confidence,novel\n1,\"wool, raw\",[\\d.]+,0\n2,'=1\\+1,.*"));
         assertTrue(succeed("embed @run @vision.npy none --out @codes.npy").contains("70 x 2"));
         assertTrue(succeed("align @vision.npy @touch.npy --paired --out @run").contains("18 axes and not 20"));
     }
@@ -156,14 +158,16 @@ class CommandLineTest {
         faults.put("cluster @vision.npy @nowhere.npy -k 3 --out @run", "nowhere.npy: no such file");
         faults.put("cluster @vision.npy @touch.npy -k 71 --out @fresh", "k is 71");
         faults.put("cluster @vision.npy @touch.npy -k three --out @run", "three");
-        faults.put("cluster @vision.npy @touch.npy --out @run", "--clusters");
+        faults.put(CLUSTER + "--out @run --alpha 0.3", "--preset paper");
+        faults.put("cluster @vision.npy --out @run", "from 2 to 32 views");
+        faults.put("cluster @vision.npy @touch.npy -k 0 --out @run", "k is 0");
         faults.put(CLUSTER + "--out @run --epoch 3", "--epoch");
         faults.put(CLUSTER + "--out @run --batch 2.5", "batch must be a whole number");
-        faults.put(CLUSTER + "--out @run --no-gans --phi1 0.5", "phi1 has no effect");
+        faults.put(CLUSTER + "--out @run --preset paper --no-gans --phi1 0.5", "phi1 has no effect");
         faults.put(CLUSTER + "--out @run --backend tpu", "cuda");
         faults.put(CLUSTER + "--out @run --backend reference --threads 2", "--threads has no effect");
         faults.put(CLUSTER + "--out @run --threads 0", "threads must be");
-        faults.put(CLUSTER + "--out @run --quiet --generator1-rate 1e6 --phi1 1e6", "diverged");
+        faults.put(CLUSTER + "--out @run --quiet --preset paper --generator1-rate 1e6 --phi1 1e6", "diverged");
         faults.put(CLUSTER + "--out @run --mask @run/mask.csv", "is an input");
         faults.put(CLUSTER + "--out @mine", "not from a vistac run");
         faults.put(CLUSTER + "--out @touch.npy", "is a file");
@@ -189,6 +193,59 @@ class CommandLineTest {
                     line + "\n" + result.err());
         });
         assertEquals(before, allFiles());
+    }
+
+    @Test
+    void anEvaluationResumesAndRepeatsSingleRuns() throws IOException {
+        String evaluate =
+                "evaluate cluster @vision.npy @touch.npy --labels @truth.csv --rates 0.5 --methods default,sc ";
+        succeed(evaluate + "--repeats 1 --out @study");
+        assertTrue(succeed(evaluate + "--repeats 2 --out @study").contains("6, of which 3 were already"));
+        succeed(evaluate + "--repeats 2 --out @unbroken");
+        assertEquals(
+                Set.copyOf(text("unbroken/trials.csv").lines().toList()),
+                Set.copyOf(text("study/trials.csv").lines().toList()));
+        assertEquals(text("unbroken/summary.csv"), text("study/summary.csv"));
+        assertTrue(text("study/summary.csv").contains("default,0.5,acc,2,1.00000,0.00000"));
+        assertTrue(run(evaluate + "--seed 1 --out @study").err().contains("other inputs or options"));
+        assertTrue(run(CLUSTER + "--out @study").err().contains("holds an evaluation"));
+
+        succeed(CLUSTER + "--drop 0.5 --out @run");
+        succeed(
+                "evaluate cluster @vision.npy @touch.npy --labels @truth.csv --masks @run/mask.csv --methods sc --out @given");
+        String drawn = text("study/trials.csv")
+                .lines()
+                .filter(line -> line.startsWith("SC2,0.5,1,nmi"))
+                .findFirst()
+                .orElseThrow();
+        assertTrue(text("given/trials.csv").contains(drawn.replace(",0.5,1,", ",given,1,")), drawn);
+        assertTrue(succeed(
+                        "evaluate align @vision.npy @touch.npy --groups @truth.csv @truth.csv --dims 2 --repeats 1 --out @folds")
+                .contains("view 2 against 1"));
+    }
+
+    @Test
+    void scoreCountsARowWithNoClusterAsWrong() throws IOException {
+        Files.writeString(folder.resolve("theirs.csv"), "0\n0\n0\n1\n-1\n");
+        Files.writeString(folder.resolve("classes.csv"), "label\ncup\ncup\nbox\nbox\nbox\n");
+        Map<?, ?> metrics = (Map<?, ?>) JSON.std
+                .mapFrom(succeed("score @theirs.csv --labels @classes.csv --json"))
+                .get("metrics");
+        assertEquals(
+                List.of(0.6, 0.6, 2.0 / 7), List.of(metrics.get("acc"), metrics.get("purity"), metrics.get("f_score")));
+    }
+
+    @Test
+    void idsReachTheOutputAsTextAndInspectQuotesNames() throws IOException {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("$(x)")).resolve("a.csv"),
+                "id,x,y1\n=cmd,1.5,2\nq,5.5,1\nr,9.5,0\n");
+        Files.writeString(folder.resolve("b.csv"), "id,t\nr,1.5\n=cmd,2.5\nq,7.5\n");
+
+        succeed("cluster @$(x)/a.csv @b.csv -k 2 --out @run");
+        assertTrue(text("run/labels.csv").matches("(?s)row,cluster,confidence,novel,id\n1,[^\n]*,'=cmd\n.*"));
+        assertTrue(
+                succeed("inspect @$(x)/a.csv").contains("vistac cluster '" + folder.resolve("$(x)/a.csv") + "' VIEW"));
     }
 
     @Test

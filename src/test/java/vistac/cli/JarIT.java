@@ -40,7 +40,7 @@ class JarIT {
                         && result.out().contains("DMCA")
                         && result.out().contains("-bit vectors"),
                 result.out());
-        assertTrue(result.err().lines().allMatch(line -> line.startsWith("epoch ")), result.err());
+        assertTrue(result.err().lines().allMatch(line -> line.startsWith("step ")), result.err());
         Map<?, ?> metrics = (Map<?, ?>) JSON.std
                 .mapFrom(folder.resolve("vistac-demo/run.json").toFile())
                 .get("metrics");
@@ -55,14 +55,25 @@ class JarIT {
         String command = "'" + Programs.JAVA + "' -jar '" + JAR + "' demo";
         String screen = Programs.run(folder, List.of("/usr/bin/script", "-qec", command, "/dev/null"))
                 .out();
-        assertTrue(screen.contains("100% [=") && screen.contains("30/30"), screen);
+        assertTrue(screen.contains("100% [=") && screen.contains("10/10"), screen);
     }
 
     @Test
     void runningOutOfHeapIsOneLineWithTheMend() throws Exception {
         Blobs.of(30, 20_000, 20_000).writeTo(folder);
-        Programs.Result result =
-                java("-Xmx64m", "-jar", JAR, "cluster", "vision.npy", "touch.npy", "-k", "3", "--out", "run");
+        Programs.Result result = java(
+                "-Xmx64m",
+                "-jar",
+                JAR,
+                "cluster",
+                "vision.npy",
+                "touch.npy",
+                "-k",
+                "3",
+                "--preset",
+                "paper",
+                "--out",
+                "run");
         assertEquals(2, result.status(), result.err());
         assertTrue(result.err().lines().count() == 1 && result.err().contains("-Xmx"), result.err());
     }

@@ -98,13 +98,14 @@ public class PytorchParityTest {
             }
         }
         steps.model.centres().write(steps.spaces.get(2).centres().toDoubles());
-        Gpvtf.Inference inference = steps.model.inference(1);
+        ClusterNetwork.Inference inference = steps.model.inference(1);
         for (int m = 0; m < 2; m++) {
             inference.inputs().get(m).write(views.get(m).values().row(0));
         }
         inference.kernel().run();
-        actual.put(
-                "first_row_q", Arrays.stream(inference.q().toDoubles()).boxed().toList());
+        Buffer q = inference.distances();
+        backend.studentT(q, 1, q).run();
+        actual.put("first_row_q", Arrays.stream(q.toDoubles()).boxed().toList());
 
         Map<String, Object> expected =
                 JSON.std.mapFrom(PytorchParityTest.class.getResourceAsStream("/pytorch-losses.json"));

@@ -50,6 +50,7 @@ final class CudaScenarios {
             assertEquals("cuda", gpu.backend());
             clusteringTracksTheProcessor(gpu, cpu, Path.of(arguments[1]));
             alignmentFindsTheSamePairs(gpu, cpu, Path.of(arguments[1]));
+            theDefaultFindsTheSameClusters(gpu, cpu, Path.of(arguments[1]));
         }
     }
 
@@ -92,6 +93,16 @@ final class CudaScenarios {
         assertArrayEquals(onCpu.predictions().numbers(), onGpu.predictions().numbers());
         assertTravels(onGpu.model(), cpu, samples, folder);
         assertTravels(onCpu.model(), gpu, samples, folder);
+    }
+
+    private static void theDefaultFindsTheSameClusters(Engine gpu, Engine cpu, Path folder) {
+        Blobs blobs = Blobs.of(24, 20, 3);
+        Samples samples = blobs.samples().withDropped(0.2, 0);
+        Clustering onGpu = gpu.cluster(
+                samples,
+                ClusterOptions.defaults(Blobs.K).with(Setting.ENCODER_WIDTH, 16).with(Setting.GENERATOR_WIDTH, 16));
+        assertEquals(1, onGpu.predictions().score(blobs.truth()).acc());
+        assertTravels(onGpu.model(), cpu, samples, folder);
     }
 
     private static void alignmentFindsTheSamePairs(Engine gpu, Engine cpu, Path folder) {
