@@ -31,7 +31,7 @@ public final class ClusterCount {
     /** The best first. None is above {@code most}, which is at least 2. */
     public static List<Candidate> rank(Dense dense, Conditioned data, int most) {
         int rows = data.rows();
-        Joined joined = Metric.learn(dense, data.views(), Math.min(20, Math.max(5, rows / 10)), () -> {})
+        Joined joined = Metric.learn(dense, data.views(), Math.min(20, Math.max(5, rows / 10)), Metric.ROUNDS, () -> {})
                 .joined();
         Tensor smoothed = dense.evaluate(joined.smoothed());
         Buffer points = dense.evaluate(smoothed.matMul(Subspace.principalAxes(dense, smoothed, AXES)))

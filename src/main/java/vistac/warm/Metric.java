@@ -22,12 +22,12 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
     private static final int WALK_STEPS = 4;
 
     /** The graph and the maps improve each other in turn. */
-    static Metric learn(Dense dense, List<MaskedView> views, int links, Runnable afterRound) {
+    static Metric learn(Dense dense, List<MaskedView> views, int links, int rounds, Runnable afterRound) {
         double[] relevance = Relevance.of(dense, views);
         List<Tensor> whitenings =
                 dense.forEach(views, view -> dense.whitening(view.values().transposeTimes(view.values()), RIDGE, 0));
         Metric metric = of(dense, views, whitenings, relevance, links);
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             Graph graph = metric.joined.graph();
             List<Sharpened> sharpened = dense.forEach(views, view -> sharpen(dense, view, graph));
             double[] merits = IntStream.range(0, views.size())

@@ -22,7 +22,7 @@ import vistac.linalg.Subspace;
 @SuppressWarnings("ArrayRecordComponent")
 public record WarmStart(
         List<Lens> lenses, List<MaskedView> views, double[] weights, Tensor embedding, Buffer centres, int[] labels) {
-    /** How often {@link #of} reports progress. */
+    /** How often {@link #of} reports progress, at most. */
     public static final int STEPS = Metric.ROUNDS + 1;
 
     private static final int LEAST_LINKS = 2;
@@ -33,8 +33,10 @@ public record WarmStart(
     public static WarmStart of(Dense dense, Conditioned data, int k, int starts, Runnable afterStep) {
         List<MaskedView> views = data.views();
         int links = Math.max(LEAST_LINKS, Math.min(MOST_LINKS, data.rows() / k));
-        Metric metric = Metric.learn(dense, views, links, afterStep);
-        Tensor embedding = embed(dense, metric.joined(), k);
+        // Where most clusters have one row, links lead to other clusters, and nothing may be pulled along them.
+        boolean mostlyAlone = data.rows() < LEAST_LINKS * k;
+        Metric metric = Metric.learn(dense, views, links, mostlyAlone ? 0 : Metric.ROUNDS, afterStep);
+        Tensor embedding = embed(dense, metric.joined(), k, mostlyAlone);
         KMeans kMeans = new KMeans(dense.backend(), embedding.buffer(), k);
         kMeans.fit(starts, dense.draws().stream("k-means"));
         afterStep.run();
@@ -54,10 +56,10 @@ public record WarmStart(
     }
 
     /** The graph's eigenvectors see its parts, and the smoothed rows keep apart what the graph runs together. */
-    private static Tensor embed(Dense dense, Joined joined, int k) {
+    private static Tensor embed(Dense dense, Joined joined, int k, boolean mostlyAlone) {
         Tensor spectrum =
                 Spectral.eigenvectors(dense, joined.graph(), k, SPECTRAL_ROUNDS).unitRows();
-        boolean mostlyAlone = joined.rows().rows() < LEAST_LINKS * k; // then every link leads to another cluster
+
         Tensor both = dense.centred(Concat.of(spectrum.times(0.5), mostlyAlone ? joined.rows() : joined.smoothed()));
         return dense.evaluate(both.matMul(Subspace.principalAxes(dense, both, k + SPARE_AXES)));
     }
