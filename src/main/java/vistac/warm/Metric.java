@@ -20,6 +20,7 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
     private static final double RIDGE = 0.3;
     private static final double LEAST_SCATTER = 1e-4;
     private static final int WALK_STEPS = 4;
+    private static final double INSIGHT_POWER = 2.5;
 
     /** The graph and the maps improve each other in turn. */
     static Metric learn(Dense dense, List<MaskedView> views, int links, int rounds, Runnable afterRound) {
@@ -30,6 +31,16 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
         for (int round = 0; round < rounds; round++) {
             Graph graph = metric.joined.graph();
             List<Sharpened> sharpened = dense.forEach(views, view -> sharpen(dense, view, graph));
+            if (round == 0 && views.size() > 2) { // with two, neither has a third to judge it
+                double[] insight = Relevance.insight(
+                        dense,
+                        directions(
+                                dense,
+                                views,
+                                sharpened.stream().map(Sharpened::map).toList()),
+                        links);
+                Arrays.setAll(relevance, v -> relevance[v] * Math.pow(insight[v], INSIGHT_POWER));
+            }
             double[] merits = IntStream.range(0, views.size())
                     .mapToDouble(v -> sharpened.get(v).smoothness * relevance[v])
                     .toArray();
@@ -46,10 +57,13 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
     }
 
     private static Metric of(Dense dense, List<MaskedView> views, List<Tensor> maps, double[] weights, int links) {
-        List<MaskedView> directions = IntStream.range(0, views.size())
+        return new Metric(maps, weights, Joined.of(dense, directions(dense, views, maps), weights, links));
+    }
+
+    private static List<MaskedView> directions(Dense dense, List<MaskedView> views, List<Tensor> maps) {
+        return IntStream.range(0, views.size())
                 .mapToObj(v -> views.get(v).directions(dense, maps.get(v)))
                 .toList();
-        return new Metric(maps, weights, Joined.of(dense, directions, weights, links));
     }
 
     private record Sharpened(Tensor map, double smoothness) {}
@@ -71,22 +85,6 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
                 ? dense.evaluate(dense.scaleColumns(
                         axes, j -> agreement[j] <= 0 ? 0 : agreement[j] / Math.max(agreement[j], eigen.values()[j])))
                 : axes;
-        return new Sharpened(map, smoothness(dense, view.directions(dense, map), graph.walk()));
-    }
-
-    /** ⟨Z, P⁴Z⟩ / ⟨Z, Z⟩ for the centred rows Z: how much of them a few steps of the walk leave. */
-    private static double smoothness(Dense dense, MaskedView view, Graph walk) {
-        Tensor mean = dense.meanRow(dense.select(view.values(), view.present()));
-        Tensor z = MaskedView.of(
-                        dense,
-                        view.values().minus(mean.broadcastTo(view.values().shape())),
-                        view.has())
-                .values();
-        Tensor walked = z;
-        for (int step = 0; step < WALK_STEPS; step++) {
-            walked = walk.times(walked);
-        }
-        double kept = dense.dot(z, walked);
-        return kept > 0 ? kept / dense.dot(z, z) : 0;
+        return new Sharpened(map, view.directions(dense, map).keptBy(dense, graph.walk(), WALK_STEPS));
     }
 }

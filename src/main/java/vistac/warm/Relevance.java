@@ -3,9 +3,11 @@ package vistac.warm;
 import java.util.Arrays;
 import java.util.List;
 import vistac.autodiff.Tensor;
+import vistac.cluster.Graph;
+import vistac.cluster.Neighbours;
 import vistac.linalg.Dense;
 
-/** Switches off a view that has nothing in common with any other, before it can shape the graph that would then vouch for it. */
+/** What each view is worth, judged by the others. A view that shapes the graph would otherwise be vouched for by it. */
 final class Relevance {
     /** A view counts in full once this share of its squared covariance with another is beyond chance. */
     private static final double CLEAR_EXCESS = 0.2;
@@ -26,6 +28,32 @@ final class Relevance {
         return Arrays.stream(excess)
                 .map(share -> telling ? Math.min(1, share / CLEAR_EXCESS) : 1)
                 .toArray();
+    }
+
+    /**
+     * Per view, how well its own neighbours predict the other views, over the best such figure. A coarse view is smooth on any
+     * graph that it has a part in, but says little of the others.
+     */
+    static double[] insight(Dense dense, List<MaskedView> directions, int links) {
+        double[] insight = directions.stream()
+                .mapToDouble(view -> {
+                    Graph own =
+                            Graph.of(dense.backend(), Neighbours.of(dense, view.values(), view.values(), links + 2));
+                    return directions.stream()
+                            .filter(other -> !other.equals(view))
+                            .map(other -> other.sharedWith(view))
+                            .filter(other -> other.present().length > 0)
+                            .mapToDouble(other -> other.keptBy(
+                                    dense,
+                                    own.reweighted((from, to, weight) -> from != to && other.has()[to] ? weight : 0)
+                                            .walk(),
+                                    1))
+                            .average()
+                            .orElse(0);
+                })
+                .toArray();
+        double best = Arrays.stream(insight).max().orElseThrow();
+        return Arrays.stream(insight).map(value -> best > 0 ? value / best : 1).toArray();
     }
 
     /** With rows paired at random, ‖AᵀB‖² is ‖A‖² ‖B‖² / (n − 1) on average. */
