@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from measure import PEERS, PYTHON, VISTAC, load, measure, prepare
-
 from simulated import simulate_groups
 
 

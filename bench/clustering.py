@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from simulated import simulate_clusters
 from measure import PEERS, PYTHON, VISTAC, Cost, load, measure, prepare
+from simulated import simulate_clusters
 
 BUILDS = {"PyTorch (MKL)": "mkl", "PyTorch (OpenBLAS)": "openblas"}
 

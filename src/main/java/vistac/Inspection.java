@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import vistac.io.DataFiles;
 import vistac.io.Item;
@@ -21,8 +22,8 @@ public record Inspection(List<String> contents, List<String> views, Optional<Str
     private static final int MOST_LISTED = 60;
     private static final int MOST_LEVELS = 4;
     private static final int MOST_VIEWS_IN_A_MASK = 10;
-    private static final java.util.regex.Pattern LABEL_NAME = java.util.regex.Pattern.compile(
-            "(?i)(.*[./])?(y|gt|gnd|truth|(true_?)?labels?|class(es)?|groups?|objects?|targets?)");
+    private static final Pattern LABEL_NAME =
+            Pattern.compile("(?i)(.*[./])?(y|gt|gnd|truth|(true_?)?labels?|class(es)?|groups?|objects?|targets?)");
 
     public static Inspection of(Path file) {
         return DataFiles.guarded(file, () -> read(file));

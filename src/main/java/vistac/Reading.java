@@ -1,6 +1,7 @@
 package vistac;
 
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -173,7 +174,7 @@ final class Reading {
     private List<String> spelledAlike(String reference, List<String> words) {
         Map<String, String> firstByKey = new HashMap<>(), spelling = new LinkedHashMap<>();
         words.forEach(word -> spelling.computeIfAbsent(word, unused -> {
-            String plain = java.text.Normalizer.normalize(word, java.text.Normalizer.Form.NFKC);
+            String plain = Normalizer.normalize(word, Normalizer.Form.NFKC);
             boolean isWord = plain.chars().filter(Character::isLetter).count() >= LEAST_LETTERS_OF_A_WORD;
             return firstByKey.computeIfAbsent(
                     isWord ? plain.toLowerCase(Locale.ROOT).replaceFirst("\\.$", "") : plain, key -> word);

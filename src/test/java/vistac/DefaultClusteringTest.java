@@ -60,6 +60,13 @@ class DefaultClusteringTest {
     }
 
     @Test
+    void equalColumnsDoNoHarm() {
+        Blobs blobs = Blobs.of(90, 20, 5);
+        blobs.views().stream().flatMap(Arrays::stream).forEach(row -> row[1] = row[0]);
+        assertEquals(1, fit(blobs.samples()).predictions().score(blobs.truth()).acc());
+    }
+
+    @Test
     void noRowNeedsEveryViewAndNewRowsNeedOnlyOne() {
         Blobs blobs = Blobs.of(150, 20, 5, 30, 8);
         Samples all = samples(blobs.views());

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static vistac.Blobs.assertRefused;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,12 @@ class HierarchicalInputTest {
                 WORDS, new DatasetReader().readLabels(file + "data.names", 4).names());
         assertRefused(() -> matrix(file + "data"), "struct", "data.bytes 4 x 3");
         assertRefused(() -> matrix(file + "data.names"), "real numbers", "words");
+    }
+
+    @Test
+    void aPathMayHoldAColon() throws IOException {
+        Path file = folder.resolve(File.separatorChar == '/' ? "C:\\data\\x.mat" : "x.mat");
+        assertArrayEquals(VALUES, matrix(Files.copy(Path.of(FOLDER + "v7.mat"), file) + ":X{1}"));
     }
 
     @Test

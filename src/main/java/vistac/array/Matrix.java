@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import vistac.error.InputException;
@@ -96,7 +97,7 @@ public final class Matrix {
     }
 
     /** The source fills each column in turn. */
-    public static Matrix ofColumns(int rows, int columns, java.util.function.ObjIntConsumer<float[]> source) {
+    public static Matrix ofColumns(int rows, int columns, ObjIntConsumer<float[]> source) {
         Matrix matrix = new Matrix(rows, columns);
         float[][] band = new float[Math.max(1, Math.min(columns / 8, BAND_COLUMNS))][rows];
         for (int first = 0; first < columns; first += band.length) {

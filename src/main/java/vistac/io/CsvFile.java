@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -236,7 +237,7 @@ final class CsvFile implements Container {
             ids.clear();
             try (Stream<Line> all = lines.stream()) {
                 // Where rows have ids, an absent sample keeps its id, so a line with nothing in it is no sample.
-                java.util.Iterator<Line> rest = all.filter(
+                Iterator<Line> rest = all.filter(
                                 line -> line.number() >= firstLine && (idColumn < 0 || !line.isEmpty()))
                         .iterator();
                 while (rest.hasNext()) {

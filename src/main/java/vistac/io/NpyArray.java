@@ -71,6 +71,7 @@ public final class NpyArray implements Item {
             int[] size = checked().rowsAndColumns();
             ByteBuffer chunk = ByteBuffer.allocateDirect(Bytes.CHUNK).order(header.order());
             try (ReadableByteChannel channel = openValues()) {
+
                 return header.columnMajor()
                         ? Matrix.ofColumns(size[0], size[1], (column, unused) -> fill(column, channel, chunk))
                         : Matrix.ofBlocks(size[0], size[1], block -> fill(block, channel, chunk));

@@ -3,6 +3,7 @@ package vistac.linalg;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import vistac.array.Shape;
@@ -124,7 +125,7 @@ public record Dense(Backend backend, Draws draws) {
 
     /** Independent jobs, side by side on the host's threads. That pays where they spend their time in small eigenproblems. */
     public <T, R> List<R> forEach(List<T> items, Function<T, R> job) {
-        Map<Integer, R> results = new java.util.concurrent.ConcurrentSkipListMap<>();
+        Map<Integer, R> results = new ConcurrentSkipListMap<>();
         backend.onHostThreads(items.size(), i -> results.put(i, job.apply(items.get(i))));
         return List.copyOf(results.values());
     }

@@ -1,6 +1,7 @@
 package vistac.linalg;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import vistac.array.Matrix;
 import vistac.array.Shape;
@@ -56,7 +57,7 @@ public record Standardizer(boolean root, float[] means, float[] deviations) {
 
     /** Counts and rectified features have none, and a square root evens out their spread. */
     public static boolean hasNoNegativeValue(Backend backend, Matrix x, int[] rows) {
-        java.util.concurrent.atomic.AtomicBoolean found = new java.util.concurrent.atomic.AtomicBoolean();
+        AtomicBoolean found = new AtomicBoolean();
         backend.onHostThreads((rows.length + ROWS_PER_TASK - 1) / ROWS_PER_TASK, part -> {
             for (int i = part * ROWS_PER_TASK; i < rows.length && i / ROWS_PER_TASK == part && !found.get(); i++) {
                 if (anyNegative(x.blockOf(rows[i]), x.offsetOf(rows[i]), x.columns())) {

@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class PublicationTest {
@@ -53,7 +55,7 @@ class PublicationTest {
     }
 
     @Test
-    @org.junit.jupiter.api.condition.DisabledOnOs(org.junit.jupiter.api.condition.OS.WINDOWS)
+    @DisabledOnOs(OS.WINDOWS)
     void stoppedAfterAnyStepItLeavesOneWholeRunAndTheNextRunTidiesUp() throws IOException {
         Set<Map<String, String>> seen = new HashSet<>();
         boolean more = true;

@@ -1,5 +1,6 @@
 package vistac.kernel.cuda;
 
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
@@ -45,7 +46,7 @@ record Grid(Gpu gpu, int blocks) {
                 Pointer.to(Arrays.stream(arguments).map(Grid::parameter).toArray(Pointer[]::new));
         return new Work(gpu, lane -> {
             JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, lane.stream(), parameters, null);
-            java.lang.ref.Reference.reachabilityFence(arguments); // they own the memory
+            Reference.reachabilityFence(arguments); // they own the memory
         });
     }
 

@@ -133,6 +133,22 @@ class CudaIT {
     }
 
     @Test
+    void aCublasOfAnotherReleaseIsAsGoodAsNone() throws Exception {
+        assumeTrue(
+                Device.CUDA.obstacle().isPresent() && !Files.exists(Path.of("/usr/local/cuda")),
+                "this machine has CUDA");
+        Path old = Files.createDirectory(folder.resolve("old"));
+        Files.copy(libraries.resolve("libcuda.so.1"), old.resolve("libcuda.so.1"));
+        assertEnds(
+                0,
+                java(old, 4096, Main.class, "devices"),
+                "chooses cpu",
+                "cuBLAS and cuSOLVER of CUDA 12 or 13 were not found");
+        Files.copy(libraries.resolve("libcublas.so.13"), old.resolve("libcublas.so.11"));
+        assertEnds(2, cluster(old, 4096, "cuda"), "CUDA 12 or 13 were not found", "pip");
+    }
+
+    @Test
     void withNoDriverAutoUsesTheProcessorAndCudaIsRefused() throws Exception {
         assumeTrue(Device.CUDA.obstacle().orElse("").contains("no NVIDIA driver"), "this machine has a driver");
         assertEnds(0, cluster(folder, 0, "auto"), "on cpu", "no GPU: no NVIDIA driver");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import vistac.AlignOptions;
@@ -132,7 +133,7 @@ final class CudaScenarios {
         model.save(folder.resolve("model.safetensors"));
         Model loaded = other.load(folder);
         int[] expected = model.predict(samples).numbers();
-        Stream.generate(() -> java.util.concurrent.CompletableFuture.supplyAsync(
+        Stream.generate(() -> CompletableFuture.supplyAsync(
                         () -> loaded.predict(samples).numbers(), task -> new Thread(task).start()))
                 .limit(3)
                 .toList()
