@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles the kernels to the PTX that the jar carries. It needs no GPU, and installs NVIDIA's compiler on first use."""
+"""Compiles the kernels to the PTX that the jar carries. It installs NVIDIA's compiler on first use."""
 
 import argparse
 import ctypes

@@ -98,6 +98,19 @@ class DefaultClusteringTest {
     }
 
     @Test
+    void aViewOfNoiseLeavesTheBalanceOfTheOthers() {
+        Blobs blobs = Blobs.of(150, 20, 18);
+        float[][] blur = noise(150, 18, 2);
+        IntStream.range(0, 150 * 18)
+                .forEach(i -> blur[i / 18][i % 18] = blobs.view(1)[i / 18][i % 18] + 5 * blur[i / 18][i % 18]);
+        List<Double> two = fit(samples(List.of(blobs.view(0), blur))).model().viewWeights();
+        List<Double> three = fit(samples(List.of(blobs.view(0), blur, noise(150, 40, 1))))
+                .model()
+                .viewWeights();
+        assertEquals(two.get(1) / two.get(0), three.get(1) / three.get(0), 0.03);
+    }
+
+    @Test
     void ringsThatNoLinearMapPartsAreFound() {
         Random random = new Random(0);
         float[][][] views = new float[2][400][];

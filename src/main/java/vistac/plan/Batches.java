@@ -13,8 +13,6 @@ import vistac.kernel.Kernel;
 public final class Batches {
     private record Sized(Indices rows, Kernel step) {}
 
-    private static final IntConsumer NOTHING = batch -> {};
-
     private final int[] rows;
     private final Sized whole;
     private final @Nullable Sized last;
@@ -46,7 +44,7 @@ public final class Batches {
 
     /** One pass over the rows, in their present order. */
     public void run() {
-        run(NOTHING);
+        run(batch -> {});
     }
 
     /** As {@link #run()}, telling the listener each batch's number before it runs. */

@@ -20,7 +20,6 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
     private static final double RIDGE = 0.3;
     private static final double LEAST_SCATTER = 1e-4;
     private static final int WALK_STEPS = 4;
-    private static final double INSIGHT_POWER = 2.5;
 
     /** The graph and the maps improve each other in turn. */
     static Metric learn(Dense dense, List<MaskedView> views, int links, int rounds, Runnable afterRound) {
@@ -31,15 +30,15 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
         for (int round = 0; round < rounds; round++) {
             Graph graph = metric.joined.graph();
             List<Sharpened> sharpened = dense.forEach(views, view -> sharpen(dense, view, graph));
-            if (round == 0 && views.size() > 2) { // with two, neither has a third to judge it
-                double[] insight = Relevance.insight(
+            if (round == 0) {
+                Relevance.discountCoarse(
                         dense,
                         directions(
                                 dense,
                                 views,
                                 sharpened.stream().map(Sharpened::map).toList()),
-                        links);
-                Arrays.setAll(relevance, v -> relevance[v] * Math.pow(insight[v], INSIGHT_POWER));
+                        links,
+                        relevance);
             }
             double[] merits = IntStream.range(0, views.size())
                     .mapToDouble(v -> sharpened.get(v).smoothness * relevance[v])

@@ -2,6 +2,7 @@ package vistac.warm;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import vistac.autodiff.Tensor;
 import vistac.cluster.Graph;
 import vistac.cluster.Neighbours;
@@ -11,6 +12,8 @@ import vistac.linalg.Dense;
 final class Relevance {
     /** A view counts in full once this share of its squared covariance with another is beyond chance. */
     private static final double CLEAR_EXCESS = 0.2;
+
+    private static final double INSIGHT_POWER = 2.5;
 
     private Relevance() {}
 
@@ -31,10 +34,22 @@ final class Relevance {
     }
 
     /**
-     * Per view, how well its own neighbours predict the other views, over the best such figure. A coarse view is smooth on any
-     * graph that it has a part in, but says little of the others.
+     * A coarse view is smooth on any graph that it has a part in, but says little of the others, and loses relevance for that.
+     * It takes three views that count in full: between two, the test only tells which is easier to predict.
      */
-    static double[] insight(Dense dense, List<MaskedView> directions, int links) {
+    static void discountCoarse(Dense dense, List<MaskedView> directions, int links, double[] relevance) {
+        int[] judged = IntStream.range(0, relevance.length)
+                .filter(v -> relevance[v] == 1)
+                .toArray();
+        if (judged.length > 2) {
+            double[] insight = insight(
+                    dense, Arrays.stream(judged).mapToObj(directions::get).toList(), links);
+            IntStream.range(0, judged.length).forEach(i -> relevance[judged[i]] = Math.pow(insight[i], INSIGHT_POWER));
+        }
+    }
+
+    /** Per view, how well its own neighbours predict the other views, over the best such figure. */
+    private static double[] insight(Dense dense, List<MaskedView> directions, int links) {
         double[] insight = directions.stream()
                 .mapToDouble(view -> {
                     Graph own =

@@ -45,8 +45,11 @@ record Grid(Gpu gpu, int blocks) {
         Pointer parameters =
                 Pointer.to(Arrays.stream(arguments).map(Grid::parameter).toArray(Pointer[]::new));
         return new Work(gpu, lane -> {
-            JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, lane.stream(), parameters, null);
-            Reference.reachabilityFence(arguments); // they own the memory
+            try {
+                JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, THREADS, 1, 1, 0, lane.stream(), parameters, null);
+            } finally {
+                Reference.reachabilityFence(arguments); // they own the memory
+            }
         });
     }
 
