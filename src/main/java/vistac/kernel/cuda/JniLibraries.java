@@ -23,6 +23,7 @@ final class JniLibraries {
 
     private JniLibraries() {}
 
+    @SuppressWarnings("restricted") // jvm.options allows native access
     static void load(Installation installation) throws UnavailableException {
         try {
             installation.files().forEach(file -> System.load(file.toString()));
