@@ -19,6 +19,7 @@ import vistac.kernel.Buffer;
 public abstract sealed class Model permits ClusterModel, AlignModel {
     static final String METHOD_KEY = "method";
     private static final double MOST_FAR_CELLS = 0.25;
+    private static final int COLUMNS_CHECKED = 64; // in each row that is predicted
     private static final String ZERO_ROWS_KEY = "zero-rows";
 
     final List<ViewProfile> profiles;
@@ -105,7 +106,8 @@ public abstract sealed class Model permits ClusterModel, AlignModel {
     final boolean isOutOfRange(Samples samples, int row) {
         return IntStream.range(0, profiles.size())
                 .anyMatch(view -> samples.has(row, view)
-                        && profiles.get(view).shareOfFarCells(samples.views().get(view), row) > MOST_FAR_CELLS);
+                        && profiles.get(view).shareOfFarCells(samples.views().get(view), row, COLUMNS_CHECKED)
+                                > MOST_FAR_CELLS);
     }
 
     /** Refuses a sample whose result overflowed. */

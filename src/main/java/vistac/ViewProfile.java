@@ -13,7 +13,7 @@ import vistac.linalg.Standardizer;
 /** What a model remembers of a view that it was fitted on. */
 record ViewProfile(String name, List<String> columnNames, Standardizer standardizer) {
     private static final int ROWS_CHECKED = 64;
-    private static final int COLUMNS_CHECKED = 64;
+
     private static final int LEAST_ROWS_TO_CALL_FOREIGN = 8;
     private static final float FAR_Z_SCORE = 4;
 
@@ -97,14 +97,14 @@ record ViewProfile(String name, List<String> columnNames, Standardizer standardi
     private double shareOfFarCells(View view, int[] rows) {
         int checked = Math.min(ROWS_CHECKED, rows.length);
         return IntStream.range(0, checked)
-                .mapToDouble(i -> shareOfFarCells(view, rows[(int) ((long) i * rows.length / checked)]))
+                .mapToDouble(i -> shareOfFarCells(view, rows[(int) ((long) i * rows.length / checked)], width()))
                 .average()
                 .orElse(0);
     }
 
     /** Over evenly spaced columns. In the training data its mean is at most 1/16, by Chebyshev's inequality. */
-    double shareOfFarCells(View view, int row) {
-        int checked = Math.min(COLUMNS_CHECKED, width()), far = 0;
+    double shareOfFarCells(View view, int row, int mostColumns) {
+        int checked = Math.min(mostColumns, width()), far = 0;
         for (int i = 0; i < checked; i++) {
             int column = (int) ((long) i * width() / checked);
             far += Math.abs(standardizer.score(view.values().get(row, column), column)) > FAR_Z_SCORE ? 1 : 0;
