@@ -103,7 +103,7 @@ public final class AlignModel extends Model {
                     features,
                     rows,
                     groups.size(),
-                    (view, code) -> judgeOf(view).cosines(code, against != OWN_VIEW && against != view + 1));
+                    (view, code) -> judgeOf(view).cosines(code, isMatchedAcross(view)));
             for (int i = 0; i < rows.length; i++) {
                 boolean hasFirst = samples.has(rows[i], 0), hasSecond = samples.has(rows[i], 1);
                 Ranking ranking = new Ranking();
@@ -122,7 +122,11 @@ public final class AlignModel extends Model {
     }
 
     private double usualGap(int view) {
-        return projections.get(view).usualGap(against != OWN_VIEW && against != view + 1);
+        return projections.get(view).usualGap(isMatchedAcross(view));
+    }
+
+    private boolean isMatchedAcross(int view) {
+        return against != OWN_VIEW && against != view + 1;
     }
 
     private Projection judgeOf(int view) {

@@ -160,6 +160,11 @@ public final class Tensor {
         return new Tensor((backend, sources, out) -> backend.unitRows(sources.get(0), out), shape, this);
     }
 
+    /** Each row less this one. */
+    public Tensor minusRow(Tensor row) {
+        return minus(row.broadcastTo(shape));
+    }
+
     /** Times a column or a row, repeated to this shape. */
     public Tensor scaledBy(Tensor factors) {
         return times(factors.broadcastTo(shape));

@@ -90,9 +90,9 @@ public final class Dmca {
                 prepared.get(1).fromZScores(dense, state.axes().right()));
         double[] signs = signsOfLargest(dense.rowsOf(weights.get(0)));
         UnaryOperator<Tensor> signed = x -> dense.evaluate(dense.scaleColumns(x, axis -> signs[axis]));
+        List<Tensor> codes = state.codes().stream().map(signed).toList();
         List<Tensor> groupCodes = IntStream.range(0, VIEWS)
-                .mapToObj(m -> groupCodes(
-                        dense, views.get(m), signed.apply(state.codes().get(m))))
+                .mapToObj(m -> groupCodes(dense, views.get(m), codes.get(m)))
                 .toList();
         List<Tensor> across = IntStream.range(0, VIEWS)
                 .mapToObj(m -> method == Method.DEFAULT
@@ -102,8 +102,7 @@ public final class Dmca {
                 .toList();
         return IntStream.range(0, VIEWS)
                 .mapToObj(m -> {
-                    Familiarity familiarity =
-                            new Familiarity(dense, signed.apply(state.codes().get(m)));
+                    Familiarity familiarity = new Familiarity(dense, codes.get(m));
                     return new Projection(
                             prepared.get(m).standardizer,
                             signed.apply(weights.get(m)).buffer(),

@@ -1,6 +1,5 @@
 package vistac.dmca;
 
-import vistac.autodiff.MatMul;
 import vistac.autodiff.Tensor;
 import vistac.kernel.Buffer;
 import vistac.kernel.Features;
@@ -33,7 +32,7 @@ public record Projection(
 
     /** [rows, groups]: the cosine between each code and each of this view's groups. */
     public Tensor cosines(Tensor codes, boolean ofOtherView) {
-        return MatMul.of(codes, false, Tensor.of(ofOtherView ? groupCodesAcross : groupCodes), true);
+        return codes.timesTransposed(Tensor.of(ofOtherView ? groupCodesAcross : groupCodes));
     }
 
     /** Whether this view saw each group. */

@@ -21,12 +21,12 @@ import vistac.warm.WarmStart;
 public final class WarmGpvtf implements ClusterNetwork {
     private static final String VIEW_WEIGHTS = "view_weights";
 
-    final Backend backend;
     final List<Layer> encoders;
     final List<Layer> generators; // none without them
     final Tensor centres; // [k, code width]
     final List<Tensor> prototypes; // per view, [k, axes]: each cluster's mean direction
     final Buffer usualGaps; // [1, views]: 1 − cosine to the prototype, beyond which a row is novel
+    private final Backend backend;
     private final Settings settings;
     private final List<Lens> lenses;
     private final Weights weights;

@@ -41,7 +41,7 @@ final class FileErrors {
     }
 
     private static String reason(Throwable e) {
-        if (e.getCause() != null && !(e instanceof InputException)) {
+        if (e.getCause() != null) {
             return reason(e.getCause());
         }
         if (e instanceof OutOfMemoryError) {

@@ -58,13 +58,11 @@ public record Dense(Backend backend, Draws draws) {
     }
 
     public Tensor scaleRows(Tensor x, IntToDoubleFunction factor) {
-        return x.times(
-                matrix(x.rows(), 1, (row, unused) -> factor.applyAsDouble(row)).broadcastTo(x.shape()));
+        return x.scaledBy(matrix(x.rows(), 1, (row, unused) -> factor.applyAsDouble(row)));
     }
 
     public Tensor scaleColumns(Tensor x, IntToDoubleFunction factor) {
-        return x.times(matrix(1, x.columns(), (unused, column) -> factor.applyAsDouble(column))
-                .broadcastTo(x.shape()));
+        return x.scaledBy(matrix(1, x.columns(), (unused, column) -> factor.applyAsDouble(column)));
     }
 
     /** The dot product of each column of x with the same column of y. */
@@ -79,7 +77,7 @@ public record Dense(Backend backend, Draws draws) {
 
     public Tensor centred(Tensor x) {
         Tensor stored = evaluate(x);
-        return evaluate(stored.minus(meanRow(stored).broadcastTo(x.shape())));
+        return evaluate(stored.minusRow(meanRow(stored)));
     }
 
     /** The sum of the products of x and y, value by value. */

@@ -1,6 +1,5 @@
 package vistac.linalg;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import vistac.array.Shape;
 import vistac.autodiff.Tensor;
@@ -80,7 +79,7 @@ public interface Operator {
 
         @Override
         public double trace(Dense dense) {
-            return Arrays.stream(dense.columnDots(a, b)).sum();
+            return dense.dot(a, b);
         }
     }
 

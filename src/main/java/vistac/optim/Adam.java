@@ -22,7 +22,7 @@ public final class Adam {
         this.parameters = List.copyOf(parameters);
         step = backend.indices(1);
         rate = backend.allocate(Shape.SCALAR);
-        rate.write(new double[] {learningRate});
+        setRate(learningRate);
         states = parameters.stream()
                 .map(p ->
                         new AdamState(p.buffer(), backend.allocate(p.shape()), backend.allocate(p.shape()), step, rate))

@@ -25,7 +25,6 @@ public final class Evaluation {
      * Opens the folder, and refuses one that holds trials of another experiment.
      *
      * @param axis what the trials' points are, as a column's name
-     *
      */
     public Evaluation(Path out, List<Path> inputs, RunRecord record, String axis) {
         this.record = record;

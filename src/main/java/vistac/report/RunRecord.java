@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -66,9 +67,7 @@ public final class RunRecord {
         deciding.keySet().removeAll(Set.of("out", "threads", "backend"));
         List<String> contents =
                 checksums.values().stream().map(CompletableFuture::join).toList();
-        return java.util
-                .UUID
-                .nameUUIDFromBytes(Json.of(Arrays.asList(Version.get(), fields.get("command"), deciding, contents))
+        return UUID.nameUUIDFromBytes(Json.of(Arrays.asList(Version.get(), fields.get("command"), deciding, contents))
                         .getBytes(StandardCharsets.UTF_8))
                 .toString();
     }

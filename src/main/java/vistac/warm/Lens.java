@@ -32,7 +32,7 @@ public record Lens(Tensor centre, @Nullable Landmarks landmarks, Tensor axes) {
      */
     public record Landmarks(Tensor whitening, Tensor rows, Tensor centre) {
         Tensor similarities(Tensor x) {
-            return less(gaussian(x.matMul(whitening), rows), centre);
+            return gaussian(x.matMul(whitening), rows).minusRow(centre);
         }
     }
 
@@ -44,7 +44,7 @@ public record Lens(Tensor centre, @Nullable Landmarks landmarks, Tensor axes) {
     static Lens fit(Dense dense, Tensor zScores, int columns) {
         int rows = zScores.rows();
         Tensor tamed = dense.evaluate(zScores.map(Pointwise.ASINH));
-        Tensor centre = dense.meanRow(tamed), x = dense.evaluate(less(tamed, centre));
+        Tensor centre = dense.meanRow(tamed), x = dense.evaluate(tamed.minusRow(centre));
         if (columns >= Math.min(MOST_AXES, Math.max(ALWAYS_NARROW, rows / 10))) {
             return new Lens(centre, null, Subspace.principalAxes(dense, x, Math.min(MOST_AXES, rows / 3 + 2)));
         }
@@ -67,12 +67,8 @@ public record Lens(Tensor centre, @Nullable Landmarks landmarks, Tensor axes) {
         return SquaredDistances.of(x, marks).times(0.5).map(Pointwise.DECAY);
     }
 
-    private static Tensor less(Tensor x, Tensor row) {
-        return x.minus(row.broadcastTo(x.shape()));
-    }
-
     public Tensor apply(Tensor zScores) {
-        Tensor x = less(zScores.map(Pointwise.ASINH), centre);
+        Tensor x = zScores.map(Pointwise.ASINH).minusRow(centre);
         return (landmarks == null ? x : landmarks.similarities(x)).matMul(axes);
     }
 

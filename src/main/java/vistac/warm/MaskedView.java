@@ -28,7 +28,7 @@ public record MaskedView(Tensor values, boolean[] has) {
     /** ⟨Z, PˢZ⟩ / ⟨Z, Z⟩ for the centred rows Z: how much of them s steps of a walk among the present rows leave. It is at least 0. */
     double keptBy(Dense dense, Graph walk, int steps) {
         Tensor mean = dense.meanRow(dense.select(values, present()));
-        Tensor z = of(dense, values.minus(mean.broadcastTo(values.shape())), has).values;
+        Tensor z = of(dense, values.minusRow(mean), has).values;
         Tensor walked = z;
         for (int step = 0; step < steps; step++) {
             walked = walk.times(walked);

@@ -11,10 +11,11 @@ import vistac.linalg.Dense;
 /**
  * A linear map and a weight for each view, under which the views agree on who is whose neighbour.
  *
+ * @param directions the views through their maps, each row of length 1
  * @param weights the largest is 1
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Metric(List<Tensor> maps, double[] weights, Joined joined) {
+record Metric(List<Tensor> maps, List<MaskedView> directions, double[] weights, Joined joined) {
     static final int ROUNDS = 4;
 
     private static final double RIDGE = 0.3;
@@ -26,19 +27,17 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
         double[] relevance = Relevance.of(dense, views);
         List<Tensor> whitenings =
                 dense.forEach(views, view -> dense.whitening(view.values().transposeTimes(view.values()), RIDGE, 0));
-        Metric metric = of(dense, views, whitenings, relevance, links);
+        List<MaskedView> whitened = IntStream.range(0, views.size())
+                .mapToObj(v -> views.get(v).directions(dense, whitenings.get(v)))
+                .toList();
+        Metric metric = new Metric(whitenings, whitened, relevance, Joined.of(dense, whitened, relevance, links));
         for (int round = 0; round < rounds; round++) {
             Graph graph = metric.joined.graph();
             List<Sharpened> sharpened = dense.forEach(views, view -> sharpen(dense, view, graph));
+            List<MaskedView> directions =
+                    sharpened.stream().map(Sharpened::directions).toList();
             if (round == 0) {
-                Relevance.discountCoarse(
-                        dense,
-                        directions(
-                                dense,
-                                views,
-                                sharpened.stream().map(Sharpened::map).toList()),
-                        links,
-                        relevance);
+                Relevance.discountCoarse(dense, directions, links, relevance);
             }
             double[] merits = IntStream.range(0, views.size())
                     .mapToDouble(v -> sharpened.get(v).smoothness * relevance[v])
@@ -49,23 +48,17 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
                             .map(merit -> Math.pow(merit / best, 2))
                             .toArray()
                     : relevance;
-            metric = of(dense, views, sharpened.stream().map(Sharpened::map).toList(), weights, links);
+            metric = new Metric(
+                    sharpened.stream().map(Sharpened::map).toList(),
+                    directions,
+                    weights,
+                    Joined.of(dense, directions, weights, links));
             afterRound.run();
         }
         return metric;
     }
 
-    private static Metric of(Dense dense, List<MaskedView> views, List<Tensor> maps, double[] weights, int links) {
-        return new Metric(maps, weights, Joined.of(dense, directions(dense, views, maps), weights, links));
-    }
-
-    private static List<MaskedView> directions(Dense dense, List<MaskedView> views, List<Tensor> maps) {
-        return IntStream.range(0, views.size())
-                .mapToObj(v -> views.get(v).directions(dense, maps.get(v)))
-                .toList();
-    }
-
-    private record Sharpened(Tensor map, double smoothness) {}
+    private record Sharpened(Tensor map, MaskedView directions, double smoothness) {}
 
     /** Whitens by the scatter between neighbours, Xᵀ(D − A)X, and weights each axis x of XᵀDX by xᵀAx / xᵀDx. */
     private static Sharpened sharpen(Dense dense, MaskedView view, Graph whole) {
@@ -84,6 +77,7 @@ record Metric(List<Tensor> maps, double[] weights, Joined joined) {
                 ? dense.evaluate(dense.scaleColumns(
                         axes, j -> agreement[j] <= 0 ? 0 : agreement[j] / Math.max(agreement[j], eigen.values()[j])))
                 : axes;
-        return new Sharpened(map, view.directions(dense, map).keptBy(dense, graph.walk(), WALK_STEPS));
+        MaskedView directions = view.directions(dense, map);
+        return new Sharpened(map, directions, directions.keptBy(dense, graph.walk(), WALK_STEPS));
     }
 }

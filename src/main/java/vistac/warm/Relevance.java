@@ -73,8 +73,7 @@ final class Relevance {
 
     /** With rows paired at random, ‖AᵀB‖² is ‖A‖² ‖B‖² / (n − 1) on average. */
     private static double excess(Dense dense, MaskedView first, MaskedView second) {
-        int[] both =
-                Arrays.stream(first.present()).filter(row -> second.has()[row]).toArray();
+        int[] both = first.sharedWith(second).present();
         if (both.length <= 2) {
             return 0;
         }

@@ -45,10 +45,7 @@ public record WarmStart(
                         .mapToObj(v ->
                                 data.lenses().get(v).then(dense, metric.maps().get(v)))
                         .toList(),
-                IntStream.range(0, views.size())
-                        .mapToObj(v ->
-                                views.get(v).directions(dense, metric.maps().get(v)))
-                        .toList(),
+                metric.directions(),
                 metric.weights(),
                 embedding,
                 kMeans.centres(),
